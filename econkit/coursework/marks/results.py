@@ -56,6 +56,9 @@ class Entry:
     the ID, or "ignore", that the instructor typed beside the file. `work` is its id in the ledger.
     A `note` is worth the instructor's knowing, and does not hold the total back. `addressee` names
     the sender, where only the notebook itself says that its ID is theirs.
+
+    `late` is "yes", "no", or empty if that is not known. The `penalty` is in points, and the
+    sentence `lateness` tells the student how it came about, or why there is none.
     """
 
     file: str = ""
@@ -70,17 +73,22 @@ class Entry:
     work: str = ""
     note: str = ""
     addressee: str = ""
+    penalty: float = 0
+    lateness: str = ""
 
     @property
     def remarks(self) -> str:
         return f"{self.reason} {self.note}".strip()
 
     @property
-    def total(self) -> float | None:
-        """None until every part has a mark that stands."""
-        if self.status != MARKED:
-            return None
+    def earned(self) -> float:
+        """The points so far, before any late penalty."""
         return sum(part.points or 0 for part in self.parts.values())
+
+    @property
+    def total(self) -> float | None:
+        """None until every part has a mark that stands, and any late penalty is certain."""
+        return self.earned - self.penalty if self.status == MARKED else None
 
 
 @dataclass
