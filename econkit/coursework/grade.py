@@ -85,7 +85,8 @@ def _empty_results(master: Master) -> Results:
     points = {name: key.points for name, key in model.keys.items()}
     rubrics = {n: q.rubric for n, q in model.questions.items() if isinstance(q, Written)}
     headings = {name: master.heading(name) for name in points}
-    return Results(master.name, master.title, points, rubrics, [], headings)
+    weeks = {name: key.week for name, key in model.keys.items() if key.week is not None}
+    return Results(master.name, master.title, points, rubrics, [], headings, weeks)
 
 
 def _roster(folder: MarksFolder, given: Roster | None) -> Roster:

@@ -27,11 +27,12 @@ GRADED_TOLERANCE = 1e-4
 
 @dataclass(frozen=True)
 class Key:
-    """`needs` names the earlier answers that the question builds on."""
+    """`needs` names the earlier answers that the question builds on. `week` teaches it."""
 
     points: float
     builder: Builder
     needs: tuple[str, ...]
+    week: int | None = None
 
     def question(self, earlier: Mapping[str, Any]) -> Question:
         question = self.builder(*(earlier[name] for name in self.needs))
@@ -49,18 +50,21 @@ class Keys:
     questions: dict[str, Question]
 
 
-def key(name: str, points: float) -> Callable[[Builder], Builder]:
+def key(name: str, points: float, week: int | None = None) -> Callable[[Builder], Builder]:
     """Declare the key of the answer `name`, on a function that returns its question.
 
     The function's parameters name earlier answers. It is called with the right values and, for a
     student who made a known mistake, with the mistaken ones, so that the mistake costs marks once.
+    `week` is the week that teaches the question, which reports give beside its mistakes.
     """
     if not (isinstance(name, str) and isinstance(points, int | float) and 0 < points < 1e6):
         raise EconkitError('Give a name and a positive number, as in @key("slope", points=2).')
+    if week is not None and (type(week) is not int or week < 0):
+        raise EconkitError(f"The week of {name!r} must be one whole number, as in week=3.")
 
     def register(builder: Builder) -> Builder:
         declared = builder.__globals__.setdefault("__keys__", [])
-        declared.append((name, Key(points, builder, tuple(signature(builder).parameters))))
+        declared.append((name, Key(points, builder, tuple(signature(builder).parameters), week)))
         return builder
 
     return register

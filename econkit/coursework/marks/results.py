@@ -101,6 +101,7 @@ class Results:
     rubrics: dict[str, str]
     entries: list[Entry]
     headings: dict[str, str] = field(default_factory=dict)
+    weeks: dict[str, int] = field(default_factory=dict)
 
     def by_work(self) -> dict[str, Entry]:
         return {entry.work: entry for entry in self.entries if entry.work}
