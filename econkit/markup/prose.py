@@ -1,0 +1,56 @@
+"""Markdown as Jupyter reads it."""
+
+import re
+from collections.abc import Mapping
+
+import mistune
+from markupsafe import Markup, escape
+
+from econkit.markup.listings import code
+from econkit.markup.maths import formula
+from econkit.markup.sanitiser import Bundle, sanitised
+
+# As in Jupyter, formulas are lifted out first, so that Markdown leaves their _, * and | alone.
+# A formula ends within its paragraph, and code and escaped dollars are passed over.
+INSIDE = r"(?:\\.|[^\\$\n]|\n(?![ \t]*\n)){1,4000}+"
+FORMULAS = re.compile(
+    rf"""
+    ^[ \t]*+(?P<fence>```|~~~).*?(?:(?P=fence)|\Z) | (?P<ticks>`{{1,3}}+)[^`]++(?P=ticks) | \\\$
+    | \$\$(?P<display>{INSIDE})\$\$
+    | \$(?P<inline>{INSIDE})\$
+    | (?P<environment>\\begin\{{(?P<name>[a-z]++\*?)\}}.{{1,4000}}?\\end\{{(?P=name)\}})
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+PLACE = "\ue000"  # a character for private use, which stands on each side of a formula's number
+
+
+class _Renderer(mistune.HTMLRenderer):
+    def block_code(self, text: str, info: str | None = None) -> str:
+        if (info or "").startswith(("py", "ipy")):
+            return code(text)
+        return f'<pre class="listing"><code>{escape(text.rstrip())}</code></pre>'
+
+
+_to_html = mistune.create_markdown(
+    # The sanitiser decides which addresses stay.
+    renderer=_Renderer(escape=False, allow_harmful_protocols=True),
+    plugins=["strikethrough", "table", "url"],
+)
+
+
+def markdown(text: str, attachments: Mapping[str, Bundle] | None = None) -> Markup:
+    """`attachments` has the pictures that the text may name, as a notebook's cell has them."""
+    formulas: list[str] = []
+
+    def lift(found: re.Match[str]) -> str:
+        latex = found["display"] or found["inline"] or found["environment"]
+        if latex is None:
+            return found[0]
+        formulas.append(formula(latex, display=not found["inline"]))
+        return f"{PLACE}{len(formulas) - 1}{PLACE}"
+
+    html = str(_to_html(FORMULAS.sub(lift, text.replace(PLACE, ""))))
+    typeset = dict(zip(map(str, range(len(formulas))), formulas, strict=True))
+    html = re.sub(rf"{PLACE}(\d+){PLACE}", lambda place: typeset.get(place[1], ""), html)
+    return sanitised(html, attachments or {})

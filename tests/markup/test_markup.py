@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from econkit.markup import code, formula, markdown, outputs
+
+NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").rglob("*.ipynb"))
+ACTIVE = [
+    "<script>alert(1)</script>",
+    "<img src=x onerror=alert(1)>",
+    '<img src="//example.org/a.png" srcset="//example.org/b.png 2x">',
+    "![a](https://example.org/a.png)",
+    "[a](javascript:alert(1))",
+    '<a href="data:text/html,a#b">a</a>',
+    '<a href="file:///a">a</a>',
+    '<p style="position:fixed;background:url(//example.org)" id="a" class="toolbar">a</p>',
+    "<style>body{display:none}</style>",
+    '<iframe src="//example.org"></iframe>',
+    "<form><button>a</button></form>",
+    "<svg><script>alert(1)</script></svg>",
+    "<math><mtext><table><mglyph><style><img src=x onerror=alert(1)>",
+    r'<img alt="$\text{" onerror=alert(1) a="}$">',
+    r"$\text{<script>alert(1)</script>}$",
+    *("$", "$$", "`", "```", "\n\n", "<!--", "</div>", '"', "<", "\ue0000\ue000", "&#xe000;"),
+]
+
+
+def parsed(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(ACTIVE), min_size=1, max_size=5).map("".join))
+def test_nothing_can_act_or_leave_its_box(text):
+    for html in markdown(text), outputs([{"data": {"text/html": text}}]):
+        page = parsed(html)
+        assert len(page.contents) == 1
+        assert not page.select("script, style, iframe, form, button, svg, [id], .toolbar, [srcset]")
+        for element in page.find_all():
+            assert not any(name.startswith("on") for name in element.attrs)
+            assert element.get("src", "data:image/").startswith("data:image/")
+            assert not element.get("href", "").startswith(("javascript:", "data:", "file:"))
+            assert "url" not in element.get("style", "")
+            assert "position" not in element.get("style", "")
+
+
+def test_markdown_leaves_a_formula_alone():
+    page = parsed(markdown("| a | b |\n|---|---|\n| $E[u_i|x_i] * 2 * 3$ | *c* |"))
+    assert [cell.get_text() for cell in page.select("td")] == ["E[ui|xi]∗2∗3", "c"]
+
+
+@pytest.mark.parametrize(
+    "text", ["`$a$`", "```python\nprint('$a$')\n```", r"\$5 or \$6", "$5\n\nor $6", "costs $5"]
+)
+def test_dollars_that_are_no_formula(text):
+    page = parsed(markdown(text))
+    assert not page.select("math")
+    assert page.get_text().count("$") == text.count("$")
+
+
+@pytest.mark.parametrize("latex", [r"\nosuch{<b>}", "x^^2", r"\frac{" * 5000])
+def test_a_formula_that_cannot_be_typeset_is_shown_as_typed(latex):
+    assert parsed(formula(latex)).get_text() == latex
+
+
+def test_an_environment_needs_no_dollars():
+    assert (
+        len(parsed(markdown("\\begin{align}\na &= b \\\\\n&= c\n\\end{align}")).select("mtr")) == 2
+    )
+
+
+def test_an_attached_picture_is_held_in_the_page():
+    attachments = {"my work.png": {"image/png": "AAAA"}}
+    for text in "![a](attachment:my%20work.png)", '<img src="attachment:my work.png">':
+        assert parsed(markdown(text, attachments)).img["src"] == "data:image/png;base64,AAAA"
+
+
+def test_code_keeps_every_character():
+    source = 'if a < b:\n    print("</pre> &amp;")  # $x$'
+    assert parsed(code(source)).get_text() == source
+
+
+def test_each_kind_of_output():
+    page = parsed(
+        outputs(
+            [
+                {"text": ["\x1b[31m<a>", "\n"]},
+                {"data": {"text/plain": "no", "text/html": "<table><tr><td>1</td></tr></table>"}},
+                {"data": {"text/plain": "no", "image/svg+xml": "<svg/>"}},
+                {"data": {"text/latex": "$x^2$"}},
+                {"ename": "KeyError", "evalue": "'wage'"},
+            ]
+        )
+    )
+    assert page.get_text().split() == ["<a>", "1", "x2", "KeyError:", "'wage'"]
+    assert page.img["src"] == "data:image/svg+xml;base64,PHN2Zy8+"
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_every_formula_of_the_course_is_typeset(path):
+    for cell in nbformat.read(path, 4).cells:
+        if cell.cell_type == "markdown":
+            html = markdown(cell.source)
+            assert 'class="latex"' not in html
+            assert "\\hat" not in html
