@@ -8,6 +8,7 @@ from econkit import lab
 from econkit.coursework import commands
 from econkit.coursework.authoring.setting import add_authoring_commands
 from econkit.errors import EconkitError
+from econkit.publish import command as publishing
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,6 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     lab.add_command(subparsers)
     add_authoring_commands(subparsers)
     commands.add_commands(subparsers)
+    publishing.add_command(subparsers)
     arguments = parser.parse_args(argv)
     try:
         arguments.run(arguments)

@@ -1,0 +1,197 @@
+"""A notebook read as a lesson: typed blocks, which the book, the slides and the PDF all show.
+
+A block is recognised by the course's conventions. Whatever follows none is `Prose` or `WorkedCode`.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from econkit.exercises.answer_cells import labels_in
+from econkit.snapshots import OURS
+
+Output = dict[str, Any]  # as nbformat stores it
+
+TITLE = re.compile(r"\A\s*# +(.+)\n*")
+FOLD = re.compile(r"(?s)<details>\s*<summary>([^<]*)</summary>((?:(?!</?details).)*)</details>")
+ANSWER_TITLE = re.compile(r"(?:Solution|Answer|Model answer) to (\S+).*")
+# A question's heading, and the rest of its cell.
+ASKING = re.compile(r"(?ms)^#{2,6} +((?:Exercise|Prediction|Question) +(\S+)[^\n]*)\n(.*)")
+HEADING = re.compile(r"(?m)^#{2,6} ")
+OPTION = re.compile(r"(?m)^- \*\*\((\w)\)\*\* (.*(?:\n +\S.*)*)\n?")
+TRY_THIS = re.compile(r"(?ms)(.*?)^\*\*Try this\*\*\s*(.*)")
+COURSE_EXPLORER = re.compile(r"(?m)^(?:\w+\.)?explore\.\w+\(.*\)\s*\Z")
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Markdown, headings included."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class WorkedCode:
+    source: str
+    outputs: list[Output]
+
+    @property
+    def only_sets_up(self) -> bool:
+        """Whether it just imports and configures, which a reader with no kernel can skip."""
+        setting_up = re.compile(r"import |from \S+ import |%|$")
+        return not self.outputs and all(map(setting_up.match, self.source.splitlines()))
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Markdown that is hidden until it is asked for."""
+
+    title: str
+    text: str
+
+    @property
+    def answers(self) -> str | None:
+        """The label of the question that this answers, if it is a solution."""
+        found = ANSWER_TITLE.fullmatch(self.title)
+        return found[1] if found else None
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A question with an answer cell. `find_question(label)` has its key."""
+
+    label: str  # "3.7"
+    heading: str  # "Exercise 3.7 (optional)"
+    prompt: str  # without the options
+    options: dict[str, str]  # the Markdown for each letter; empty unless it is multiple choice
+    source: str  # the answer cell, with its blanks and its ek.check
+    hint: str = ""
+    solution: str = ""
+
+    @property
+    def given(self) -> str:
+        """The answer cell without its check; empty if it gives nothing but a blank to fill."""
+        code = "\n".join(line for line in self.source.splitlines() if not labels_in(line)).strip()
+        return "" if re.fullmatch(r"\w+ = \.\.\.( *#.*)?", code) else code
+
+
+@dataclass(frozen=True)
+class Prediction(Exercise):
+    """Its `solution` is empty: the answer is a `Fold` further on, after the explorer."""
+
+
+@dataclass(frozen=True)
+class ExplorerCall:
+    source: str  # the cell, which ends in the call
+    outputs: list[Output]  # the stored picture, with its settings and caption
+    imports: str  # the import lines of the cells above, after which `source` can run
+    prediction: Prediction | None = None  # the one that it settles, which is also a block
+    guide: str = ""  # Markdown on how to read the picture
+    try_this: str = ""  # a Markdown list, without its heading
+
+
+@dataclass(frozen=True)
+class PaperQuestion:
+    label: str  # "3.Q1"
+    heading: str  # "Question 3.Q1 (derivation, 8 marks)"
+    prompt: str
+    model_answer: str
+
+
+Block = Prose | WorkedCode | Fold | Exercise | ExplorerCall | PaperQuestion
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # the notebook's path among the notebooks: "03-sampling-distribution.ipynb"
+    title: str  # Markdown: "Week 3: The sampling distribution". It is in none of the blocks.
+    blocks: list[Block]
+    attachments: dict[str, Any] = field(default_factory=dict)  # for `markup.markdown`
+
+    @property
+    def stem(self) -> str:
+        return self.name.removesuffix(".ipynb")
+
+
+def read_lesson(name: str, notebook: Any) -> Lesson:
+    """`notebook` is as `nbformat.read` gives it."""
+    attachments: dict[str, Any] = {}
+    blocks: list[Block] = []
+    for block in _cells(notebook, attachments):
+        blocks[-1:] = _joined(blocks[-1], block) if blocks else [block]
+    title = PurePosixPath(name).stem
+    if blocks and isinstance(blocks[0], Prose) and (found := TITLE.match(blocks[0].text)):
+        title, blocks[0] = found[1].strip(), Prose(blocks[0].text[found.end() :])
+    return Lesson(name, title, [block for block in blocks if block != Prose("")], attachments)
+
+
+def _cells(notebook: Any, attachments: dict[str, Any]) -> Iterator[Block]:
+    """A block for each cell, judged by itself."""
+    imports: list[str] = []
+    for place, cell in enumerate(notebook.cells):
+        source = cell.source.strip("\n").rstrip()
+        if not source or cell.cell_type == "raw":
+            continue
+        if cell.cell_type == "markdown":
+            for file, picture in cell.get("attachments", {}).items():
+                # Pasted pictures are all called image.png, each in its own cell.
+                attachments[f"{place}-{file}"] = picture
+            source = re.sub(r"""(?<=[("'])attachment:""", f"attachment:{place}-", source)
+            fold = FOLD.fullmatch(source)
+            yield Fold(fold[1].strip(), fold[2].strip()) if fold else Prose(source)
+            continue
+        shown = [output for output in cell.outputs if OURS not in output.get("metadata", {})]
+        if len(shown) < len(cell.outputs) or COURSE_EXPLORER.search(source):
+            yield ExplorerCall(source, shown, "\n".join(dict.fromkeys(imports)))
+        else:
+            yield WorkedCode(source, shown)
+        imports += _imports(source)
+
+
+def _imports(source: str) -> list[str]:
+    try:
+        statements = ast.parse(re.sub(r"(?m)^[%!].*", "", source)).body
+    except SyntaxError:
+        return []
+    return [ast.unparse(s) for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
+
+
+def _joined(last: Block, block: Block) -> list[Block]:
+    """What two neighbours become: often a question takes in its next cell."""
+    match last, block:
+        case Prose(text), WorkedCode(source) if len(labels_in(source)) == 1 and "..." in source:
+            return _asked(text, source)
+        case Prediction(), ExplorerCall():
+            return [last, replace(block, prediction=last)]
+        case Prediction(), _:
+            pass
+        case Exercise(hint=""), Fold("Hint", text):
+            return [replace(last, hint=text)]
+        case Exercise(solution=""), Fold() if block.answers == last.label:
+            return [replace(last, solution=block.text)]
+        case ExplorerCall(try_this=""), Prose(text) if found := TRY_THIS.fullmatch(text):
+            if not HEADING.search(text):
+                return [replace(last, guide=found[1].strip(), try_this=found[2])]
+        case Prose(text), Fold() if (found := _last_question(text)) and found[2] == block.answers:
+            question = PaperQuestion(found[2], found[1], found[3].strip(), block.text)
+            return [Prose(text[: found.start()].strip()), question]
+    return [last, block]
+
+
+def _last_question(text: str) -> re.Match[str] | None:
+    """The question under the text's last heading, if that heading is a question's."""
+    headings = list(HEADING.finditer(text))
+    return ASKING.match(text, headings[-1].start()) if headings else None
+
+
+def _asked(text: str, source: str) -> list[Block]:
+    """An answer cell and the text above it, which may end in its heading and prompt."""
+    [label] = labels_in(source)
+    if not (found := _last_question(text)):
+        return [Prose(text), Exercise(label, f"Exercise {label}", "", {}, source)]
+    kind = Prediction if found[1].startswith("Prediction") else Exercise
+    prompt, options = OPTION.sub("", found[3]).strip(), dict(OPTION.findall(found[3]))
+    return [Prose(text[: found.start()].strip()), kind(label, found[1], prompt, options, source)]

@@ -1,0 +1,75 @@
+"""A notebook is read into blocks, and none of its words is lost on the way."""
+
+import re
+from collections import Counter
+from dataclasses import astuple
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from econkit.publish.lesson import (
+    Exercise,
+    ExplorerCall,
+    Fold,
+    PaperQuestion,
+    Prediction,
+    Prose,
+    WorkedCode,
+    read_lesson,
+)
+from tests.notebooks import course
+
+
+@pytest.mark.parametrize("path", course.NOTEBOOKS, ids=lambda path: path.stem)
+def test_every_question_and_word_of_the_course_is_found(path):
+    notebook = course.read(path)
+    lesson = read_lesson(path.name, notebook)
+    asked = [block for block in lesson.blocks if isinstance(block, Exercise)]
+    assert [block.label for block in asked] == course.labels(notebook)
+    assert {b.label: b.options for b in asked if b.options} == course.options(notebook)
+    for block in asked:
+        assert block.prompt
+        assert isinstance(block, Prediction) == ("P" in block.label)
+        assert isinstance(block, Prediction) or (block.hint and block.solution)
+    if path in course.LESSONS:
+        calls = [block for block in lesson.blocks if isinstance(block, ExplorerCall)]
+        assert [call.prediction for call in calls] == [b for b in asked if "P" in b.label]
+        assert all(call.try_this and len(call.outputs) == 1 for call in calls)
+        papers = [block.label for block in lesson.blocks if isinstance(block, PaperQuestion)]
+        assert papers == list(course.model_answers(notebook))
+
+    kept = [lesson.title, *(o for block in asked for o in block.options.values())]
+    kept += [part for block in lesson.blocks for part in astuple(block) if isinstance(part, str)]
+    written = re.sub(
+        r"</?details>|<summary>.*</summary>|Try this|\*\*\(\w\)", "", course.prose(notebook)
+    )
+    assert not Counter(re.findall(r"\w+", written)) - Counter(re.findall(r"\w+", " ".join(kept)))
+
+
+def test_a_notebook_with_none_of_the_conventions_is_prose_and_code():
+    two_folds = "<details><summary>A</summary>a</details><details><summary>B</summary>b</details>"
+    cells = [new_code_cell("!ls\nx = ("), new_code_cell(""), new_markdown_cell(two_folds)]
+    lesson = read_lesson("extra/notes.ipynb", new_notebook(cells=cells))
+    assert lesson.title == "notes"
+    assert lesson.blocks == [WorkedCode("!ls\nx = (", []), Prose(two_folds)]
+
+
+def test_an_exercise_needs_no_heading_and_a_lone_fold_stays():
+    cells = [
+        new_markdown_cell("# Mine\n\nWhat is it?"),
+        new_code_cell('answer = ...\nek.check("hw.a", answer)'),
+        new_markdown_cell("<details><summary>An aside</summary>\n\nMore.\n\n</details>"),
+    ]
+    prose, exercise, fold = read_lesson("mine.ipynb", new_notebook(cells=cells)).blocks
+    assert (prose, fold) == (Prose("What is it?"), Fold("An aside", "More."))
+    assert (exercise.label, exercise.given) == ("hw.a", "")
+
+
+def test_pasted_pictures_with_one_name_stay_apart():
+    cells = [
+        new_markdown_cell("![](attachment:image.png)", attachments={"image.png": {"image/png": x}})
+        for x in ["AAAA", "BBBB"]
+    ]
+    lesson = read_lesson("mine.ipynb", new_notebook(cells=cells))
+    names = [re.search(r"attachment:(.*)\)", block.text)[1] for block in lesson.blocks]
+    assert [lesson.attachments[name]["image/png"] for name in names] == ["AAAA", "BBBB"]
