@@ -21,6 +21,7 @@ from econkit.coursework.marks.folder import MarksFolder, open_folder, rewritten
 from econkit.coursework.marks.gradebook import Published, publish, refresh_sheet
 from econkit.coursework.marks.marking import settlement
 from econkit.coursework.marks.results import Results, save
+from econkit.coursework.marks.showing import shelves_for
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.coursework.running.runner import Runner
 from econkit.errors import EconkitError
@@ -66,12 +67,13 @@ def grade(
         wording = handed_out([claim.wording for claim in due])
         work = ((c.entry.student_id, with_record(c.received.read().cells, wording)) for c in due)
         scores = score_all(master, work, runner, path, folder.secret, cell_seconds)
-        with closing(scores) as finished:
+        with closing(scores) as finished, shelves_for(master, path) as shelves:
             for scored in tqdm(finished, "Marking", len(due)):
                 if scored.failure:
                     due[scored.place].hold(scored.failure)
                 else:
                     due[scored.place].entry.parts = scored.parts
+                    shelves.keep(due[scored.place].entry.work, scored.responses, scored.values)
 
         results.entries = [claim.entry for claim in claims]
         results.entries += absentees(results.entries, roster)
@@ -86,7 +88,8 @@ def _empty_results(master: Master) -> Results:
     rubrics = {n: q.rubric for n, q in model.questions.items() if isinstance(q, Written)}
     headings = {name: master.heading(name) for name in points}
     weeks = {name: key.week for name, key in model.keys.items() if key.week is not None}
-    return Results(master.name, master.title, points, rubrics, [], headings, weeks)
+    outputs = [name for name in rubrics if master.answers[name].kind == "code"]
+    return Results(master.name, master.title, points, rubrics, [], headings, weeks, outputs)
 
 
 def _roster(folder: MarksFolder, given: Roster | None) -> Roster:

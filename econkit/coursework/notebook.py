@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
+from urllib.parse import unquote
 
 from econkit.errors import EconkitError
 
@@ -198,3 +199,15 @@ def variables_set(nodes: Iterable[ast.AST]) -> set[str]:
     """The names that the statements assign to. Imports and definitions are left out."""
     names = (part for node in nodes for part in ast.walk(node) if isinstance(part, ast.Name))
     return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def shown_attachments(cell: Cell) -> dict[str, dict[str, str]]:
+    """The pictures that this very cell holds and shows. Another cell's may have the same name."""
+    shown: dict[str, dict[str, str]] = {}
+    for picture in cell.pictures:
+        link = rf"""attachment:{re.escape(picture.name)}(?![^\s)"'>])"""
+        if picture.name and any(
+            re.search(link, text) for text in (cell.source, unquote(cell.source))
+        ):
+            shown.setdefault(picture.name, {})[picture.media_type] = picture.content
+    return shown

@@ -7,14 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
-from urllib.parse import unquote
 
 import nbformat
 
 from econkit.coursework.authoring.checklist import expectation
 from econkit.coursework.authoring.keys import Keys
 from econkit.coursework.authoring.master import Master
-from econkit.coursework.notebook import ANY_NOTE, CLOSING_CELL, ID_LINE, NOTE, REVIEW_TAG, Cell
+from econkit.coursework.notebook import (
+    ANY_NOTE,
+    CLOSING_CELL,
+    ID_LINE,
+    NOTE,
+    REVIEW_TAG,
+    Cell,
+    shown_attachments,
+)
 from econkit.coursework.running.capture import decode, encode
 from econkit.drafts import replacing
 from econkit.exercises import Function, Number
@@ -96,7 +103,7 @@ def write_handout(master: Master, cells: list[Cell], target: Path) -> None:
         if cell.tag == REVIEW_TAG:
             made.metadata["jupyter"] = {"source_hidden": True}
             made.metadata["econkit"] = {"cells": _record(master, cells)}
-        if shown := _attachments(cell):
+        if shown := shown_attachments(cell):
             made.attachments = shown
         notebook.cells.append(made)
     with replacing(target) as draft:
@@ -110,15 +117,3 @@ def _record(master: Master, cells: list[Cell]) -> list[dict[str, str]]:
         for cell in cells
         if cell.tag in master.given or cell.tag in master.answers
     ]
-
-
-def _attachments(cell: Cell) -> dict[str, dict[str, str]]:
-    """The pictures that this very cell holds and shows. Another cell's may have the same name."""
-    shown: dict[str, dict[str, str]] = {}
-    for picture in cell.pictures:
-        link = rf"""attachment:{re.escape(picture.name)}(?![^\s)"'>])"""
-        if picture.name and any(
-            re.search(link, text) for text in (cell.source, unquote(cell.source))
-        ):
-            shown.setdefault(picture.name, {})[picture.media_type] = picture.content
-    return shown

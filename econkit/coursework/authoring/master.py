@@ -11,6 +11,7 @@ from econkit.errors import EconkitError
 
 # A key whose marker was forgotten is hidden all the same.
 HIDDEN = re.compile(r"^\s*([#=]+ *BEGIN[ _]*(HIDDEN|MARK SCHEME)|@(\w+\.)*key\()", re.M | re.I)
+HEADING = re.compile(r"^##+ +(.+)", re.MULTILINE)
 # A question's name is also a variable, and a column of the gradebook beside these.
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 TAKEN = {"student_id", "name", "file", "status", "late", "reason", "total", "total_max"}
@@ -29,13 +30,20 @@ class Master(Outline):
     def name(self) -> str:
         return self.path.stem
 
+    def question(self, name: str) -> list[Cell]:
+        """The given cells above an answer, from the last heading or else the answer before."""
+        cells, tag = list[Cell](), name
+        while cell := self.given.get(tag := self.above.get(tag, "")):
+            cells.insert(0, cell)
+            if cell.kind == "markdown" and HEADING.search(cell.source):
+                return cells
+        first = next(iter(self.answers)) == name  # above it lie the title and the data
+        return cells[-1:] if first else cells
+
     def heading(self, name: str) -> str:
         """The last heading between a question and the one before, such as "Question 4"."""
-        tag = name
-        while cell := self.given.get(tag := self.above.get(tag, "")):
-            if cell.kind == "markdown" and (found := re.findall(r"(?m)^##+ +(.+)", cell.source)):
-                return str(found[-1])
-        return ""
+        texts = (cell.source for cell in self.question(name) if cell.kind == "markdown")
+        return str(["", *HEADING.findall("\n".join(texts))][-1])
 
 
 def read_master(path: Path) -> Master:

@@ -10,8 +10,16 @@ from pathlib import Path
 
 from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import Master
+from econkit.coursework.marks.responses import Response
 from econkit.coursework.marks.results import Part
-from econkit.coursework.marks.scoring import Attempt, could_gain, prepare, score
+from econkit.coursework.marks.scoring import (
+    Attempt,
+    could_gain,
+    key_values,
+    prepare,
+    responses,
+    score,
+)
 from econkit.coursework.notebook import Cell
 from econkit.coursework.running.records import Job, Report, as_json
 from econkit.coursework.running.runner import Runner, cores
@@ -26,6 +34,8 @@ class Scored:
     place: int
     parts: dict[str, Part] = field(default_factory=dict)
     failure: str = ""
+    responses: dict[str, Response] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
 
 
 def score_all(
@@ -52,7 +62,7 @@ def score_all(
                 return
             parts = score(attempt, reports)
             if len(reports) == len(attempt.readings) or not could_gain(attempt, parts):
-                yield Scored(place, parts)
+                yield Scored(place, parts, "", responses(attempt, reports[0]), key_values(attempt))
                 return
         job = attempt.job(len(reports))
         if stored := _stored(folder, job):

@@ -16,6 +16,9 @@ NEEDS_ATTENTION = "needs attention"
 NO_SUBMISSION = "no submission"
 SUPERSEDED = "not counted"
 
+# The kinds of question. A person marks the last two: words or a photograph, and what code shows.
+AUTOMATIC, WRITTEN, OUTPUT = "automatic", "written", "output"
+
 
 @dataclass
 class Part:
@@ -23,6 +26,8 @@ class Part:
 
     `held` is the reason why a person must look at the answer before its points are final.
     `check` has every such reason that nobody has yet dealt with, a `conflict` among them.
+    `right` is the automatic verdict, which the points of a question worth 0 cannot show. Typed
+    marks are tied to the `basis` of a figure or table, since its text may vary from run to run.
     """
 
     answer: str
@@ -34,6 +39,8 @@ class Part:
     check: str = ""
     conflict: str = ""
     held: str = ""
+    right: bool = False
+    basis: str = ""
 
     @property
     def points(self) -> float | None:
@@ -93,7 +100,10 @@ class Entry:
 
 @dataclass
 class Results:
-    """`points` has each question's maximum; `rubrics` has the written questions."""
+    """`points` has each question's maximum; `rubrics` has those that a person marks.
+
+    The `outputs` are those of them that are answered in code.
+    """
 
     name: str
     title: str
@@ -102,6 +112,10 @@ class Results:
     entries: list[Entry]
     headings: dict[str, str] = field(default_factory=dict)
     weeks: dict[str, int] = field(default_factory=dict)
+    outputs: list[str] = field(default_factory=list)
+
+    def kind(self, name: str) -> str:
+        return OUTPUT if name in self.outputs else WRITTEN if name in self.rubrics else AUTOMATIC
 
     def by_work(self) -> dict[str, Entry]:
         return {entry.work: entry for entry in self.entries if entry.work}

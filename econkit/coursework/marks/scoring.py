@@ -16,6 +16,7 @@ from econkit.coursework.authoring.keys import Keys
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.marks import doubts
 from econkit.coursework.marks.following import Basis, Footing, Version, own_basis, versions_of
+from econkit.coursework.marks.responses import Passage, Response
 from econkit.coursework.marks.results import Part
 from econkit.coursework.notebook import Cell, writable
 from econkit.coursework.running.capture import decode, encode
@@ -86,6 +87,30 @@ def score(attempt: Attempt, reports: Sequence[Report]) -> dict[str, Part]:
     return parts
 
 
+def responses(attempt: Attempt, report: Report) -> dict[str, Response]:
+    """Each answer as it is shown, from the first reading of the notebook."""
+    shown = {}
+    for name, findings in findings_in(attempt.readings[0], report, attempt.keys.keys).items():
+        if writing := attempt.writing.get(name):
+            pictures = {p.name: {p.media_type: p.content} for p in writing.pictures if p.name}
+            shown[name] = Response(
+                [Passage("markdown", writing.text, pictures)] if writing.text else []
+            )
+        else:
+            found = counting(findings)
+            sources = dict.fromkeys(f.source for f in contenders(found, findings) if f.source)
+            value = "" if found.is_empty or found.called else _as_text(found.value)
+            shown[name] = Response(
+                [Passage("code", s) for s in sources], value, writable(found.error)
+            )
+    return shown
+
+
+def key_values(attempt: Attempt) -> dict[str, str]:
+    questions = attempt.keys.questions.items()
+    return {name: _as_text(q.value) for name, q in questions if isinstance(q, Number | Choice)}
+
+
 def could_gain(attempt: Attempt, parts: dict[str, Part]) -> bool:
     """Whether another reading of the notebook might earn more."""
     for name, part in parts.items():
@@ -122,7 +147,7 @@ class Scorer:
 
         if match := self._match(name, [right], fair):
             # An explanation is left out of the message, since it may quote the key.
-            part.automatic, part.message = key.points, "Correct."
+            part.automatic, part.right, part.message = key.points, True, "Correct."
             self._remember(name, match[1], Footing.FORESEEN, every)
             return part
 
@@ -131,7 +156,7 @@ class Scorer:
         if not found.is_empty:
             self.slips[name] = found.place
         if match and match[0].footing is not Footing.DOUBTFUL:
-            part.automatic, part.message = key.points, FOLLOWS
+            part.automatic, part.right, part.message = key.points, True, FOLLOWS
             self.bases[name].append(Basis(match[0].question.value, match[0].footing))
             self._remember(name, match[1], match[0].footing, every)
             return part
@@ -248,10 +273,12 @@ def _shown(findings: Sequence[Finding]) -> str:
 
 
 def _with_value(found: Finding) -> str:
-    value = ""
-    if found.values and not found.called:
-        with suppress(Exception), np.printoptions(precision=6, threshold=30, legacy="1.25"):
-            answer = found.value
-            text = f"{answer:.6g}" if isinstance(answer, float) else repr(answer)
-            value = "\n→ " + re.sub(r" at 0x\w+", "", text)[:300]
-    return writable(found.source.strip()[:LONGEST_CODE] + value)
+    value = _as_text(found.value) if found.values and not found.called else ""
+    return writable(found.source.strip()[:LONGEST_CODE]) + (value and f"\n→ {value}")
+
+
+def _as_text(answer: Any) -> str:
+    with suppress(Exception), np.printoptions(precision=6, threshold=30, legacy="1.25"):
+        text = f"{answer:.6g}" if isinstance(answer, float) else repr(answer)
+        return writable(re.sub(r" at 0x\w+", "", text)[:300])
+    return ""

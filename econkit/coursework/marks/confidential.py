@@ -1,0 +1,20 @@
+"""Model answers and each student's key values. They are for markers, and never for feedback."""
+
+from pathlib import Path
+
+from econkit.coursework.marks.responses import Passage
+from econkit.coursework.marks.results import Entry
+from econkit.coursework.marks.shelf import EVERYONE, Shelf
+
+CONFIDENTIAL = Shelf("state/confidential.sqlite3")
+
+
+def read_model_answer(folder: Path, entry: Entry, name: str) -> list[Passage]:
+    """The master's solution. A figure or table is as it comes out on this student's data."""
+    stored = CONFIDENTIAL.get(folder, entry.work, name) or CONFIDENTIAL.get(folder, EVERYONE, name)
+    return [Passage(**passage) for passage in stored or []]
+
+
+def read_key_values(folder: Path, entry: Entry) -> dict[str, str]:
+    """The right answer to each question of numbers or choice, on this student's data, as text."""
+    return dict(CONFIDENTIAL.get(folder, entry.work, "") or {})

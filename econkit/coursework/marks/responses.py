@@ -1,0 +1,48 @@
+"""The questions as students got them, and each student's response. A student may see their own.
+
+Nothing here comes from a key, a rubric or a model answer. Those are in `confidential`.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from econkit.coursework.marks.results import WRITTEN, Entry, Results
+from econkit.coursework.marks.shelf import EVERYONE, Shelf
+
+RESPONSES = Shelf("state/responses.sqlite3")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A cell to show, of the `kind` "markdown" or "code". The last two are in nbformat's form.
+
+    The `outputs` are those of the marker's own run, and never what the student saved.
+    """
+
+    kind: str
+    source: str
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    outputs: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Response:
+    """`value` is the answer that was read, as text. `error` is why its code did not finish."""
+
+    passages: list[Passage] = field(default_factory=list)
+    value: str = ""
+    error: str = ""
+
+
+def read_prompt(folder: Path, name: str) -> list[Passage]:
+    """The question's own text. It is empty in a folder from 0.1.0, until `grade` has run."""
+    return [Passage(**passage) for passage in RESPONSES.get(folder, EVERYONE, name) or []]
+
+
+def read_response(folder: Path, results: Results, entry: Entry, name: str) -> Response:
+    """One answer of an entry that has parts. Of work marked by 0.1.0, there is only the text."""
+    if stored := RESPONSES.get(folder, entry.work, name):
+        return Response(**stored | {"passages": [Passage(**p) for p in stored["passages"]]})
+    kind, text = "markdown" if results.kind(name) == WRITTEN else "code", entry.parts[name].answer
+    return Response([Passage(kind, text)] if text else [])

@@ -1,0 +1,55 @@
+"""Records that are too large for results.json, kept so that one can be read without the rest."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from econkit.errors import EconkitError
+
+# In place of a work's id, for what belongs to the question itself.
+EVERYONE = ""
+TABLE = "CREATE TABLE IF NOT EXISTS records (work, question, content, PRIMARY KEY (work, question))"
+PUT = """INSERT INTO records VALUES (?, ?, ?)
+ON CONFLICT DO UPDATE SET content = excluded.content WHERE content != excluded.content"""
+
+Put = Callable[[str, str, object], object]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A file in the marks folder, with a record for each work and question. `grade` fills it."""
+
+    file: str
+
+    def get(self, folder: Path, work: str, question: str) -> Any:
+        """The record as JSON has it, or None. Any thread may call this."""
+        if not (folder / self.file).exists():
+            return None
+        with self._opened(folder) as database:
+            query = "SELECT content FROM records WHERE work = ? AND question = ?"
+            row = database.execute(query, (work, question)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    @contextmanager
+    def filling(self, folder: Path) -> Iterator[Put]:
+        """Gives `put(work, question, record)`. The records are saved together, or not at all."""
+        with self._opened(folder) as database, database:
+            yield lambda work, question, record: database.execute(
+                PUT, (work, question, json.dumps(record, default=vars))
+            )
+
+    @contextmanager
+    def _opened(self, folder: Path) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(folder / self.file)) as database:
+                database.execute(TABLE)
+                yield database
+        except sqlite3.Error as error:
+            raise EconkitError(
+                f"Cannot use {folder / self.file}: {error}. If it is damaged, delete it and run "
+                "`econkit grade` again."
+            ) from None
