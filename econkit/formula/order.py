@@ -12,6 +12,7 @@ from econkit.formula.selection import Selection
 WEEKLY = np.timedelta64(6, "D")  # more frequent data may skip weekends and holidays
 YEARS = ("year", "yr")
 OTHER_PERIODS = ("t", "time", "period", "wave")
+ROWS_IN_A_YEAR = {1, 2, 4, 12, 24, 26, 27, 52, 53, *range(240, 367)}  # of a single time series
 
 
 def clock_for(sample: Sample, method: str, backwards: bool = False) -> Whole | None:
@@ -37,7 +38,8 @@ def require_consecutive(rows: Selection, method: str, backwards: bool = False) -
     # whether the rows were sorted or filtered.
     columns = [] if data is None else [pd.Index(c)[keep] for _, c in data.items() if _is_time(c)]
     dates = [] if _is_time(labels) else [c for c in columns if c.is_unique and not c.hasnans]
-    if not dates and (name := _repeating_periods(rows)) is not None:
+    is_dated = dates or (_is_time(labels) and labels.is_unique)
+    if not is_dated and (name := _repeating_periods(rows)) is not None:
         raise EconkitError(
             f"{method} needs one run of consecutive periods, but {name} goes over the same "
             "periods again, as in a panel. Name the column of periods with time= and, in a panel, "
@@ -55,20 +57,33 @@ def require_consecutive(rows: Selection, method: str, backwards: bool = False) -
 
 
 def _repeating_periods(rows: Selection) -> str | None:
-    """A column or a level of the index whose periods start again, as when firms are stacked."""
+    """A column or a level of the index whose periods come again, for one firm after another."""
     levels = [(name, rows.labels.get_level_values(j)) for j, name in enumerate(rows.labels.names)]
     for name, cells in [*levels, *(() if rows.data is None else rows.data.items())]:
         word = str(name).strip().lower()
         if not _holds_periods(word, cells):
             continue
         ranks, periods = pd.factorize(pd.Index(cells)[rows.keep].dropna(), sort=True)
-        steps = np.diff(ranks)
-        if len(moves := steps[steps != 0]) < max(len(periods), 1):
-            continue  # it never returns to a period that it has left
-        # Any other name leaves room for doubt, so most moves must be to the next period.
-        if word in YEARS or max(np.mean(moves == 1), np.mean(moves == -1)) >= 0.6:
+        if len(periods) > 1 and (_starts_again(ranks, word) or _is_crowded(ranks, word, cells)):
             return "the index" if name is None else repr(name)
     return None
+
+
+def _starts_again(ranks: Whole, name: str) -> bool:
+    """Whether it returns to periods that it has left, as in a panel sorted by unit."""
+    steps = np.diff(ranks)
+    if len(moves := steps[steps != 0]) <= ranks.max():
+        return False
+    # Any other name leaves room for doubt, so most moves must be to the next period.
+    return name in YEARS or max(np.mean(moves == 1), np.mean(moves == -1)) >= 0.6
+
+
+def _is_crowded(ranks: Whole, name: str, cells: pd.Series | pd.Index) -> bool:
+    """Whether its periods have more rows than one series would, as in a panel sorted by period."""
+    rows = np.bincount(ranks)
+    if _is_time(cells) or name in ("t", "time"):
+        return bool(np.median(rows) > 1)
+    return name in YEARS and rows.max() not in ROWS_IN_A_YEAR
 
 
 def _holds_periods(name: str, cells: pd.Series | pd.Index) -> bool:
