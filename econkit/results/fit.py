@@ -107,7 +107,7 @@ class Fit(Coefficients):
         if interval or not obstacle:
             se = self.all_parameters.se_of(gradients)
             if interval != "confidence":
-                se = np.hypot(se, np.sqrt(self.solution.sigma2))
+                se = np.sqrt(self.solution.sigma2 + se**2)
             lower, upper = self.limits(X, point, se, alpha)
             results |= {"se": se, "lower": lower, "upper": upper}
 
