@@ -56,11 +56,11 @@ def shipped_notebooks() -> Path:
 def update(source: Path, folder: Path) -> Update:
     """Copy what `folder` lacks, and bring up to date what the student has not typed in."""
     if source == folder:  # as on Binder, where students work in the originals
-        return Update(unchanged=_names(source))
+        return Update(unchanged=names_in(source))
     if source in folder.parents:
         raise EconkitError(f"{folder} is among the original notebooks. Choose another folder.")
     copied, outcome = _read_record(folder), Update()
-    for name in _names(source):
+    for name in names_in(source):
         path, latest, given = folder / name, Digests.of(source / name), copied.get(name)
         present = Digests.of(path) if path.is_file() and not path.is_symlink() else None
         if not os.path.lexists(path):
@@ -85,14 +85,14 @@ def update(source: Path, folder: Path) -> Update:
 def last_worked_on(folder: Path) -> str | None:
     """The notebook that the student saved last, leaving aside those that are just as we copied."""
     copied = _read_record(folder)
-    names = [name for name in _names(folder) if name.endswith(".ipynb")]
+    names = [name for name in names_in(folder) if name.endswith(".ipynb")]
     for name in sorted(names, key=lambda name: (folder / name).stat().st_mtime, reverse=True):
         if Digests.of(folder / name) != copied.get(name):
             return name
     return None
 
 
-def _names(folder: Path) -> list[str]:
+def names_in(folder: Path) -> list[str]:
     """The files in a folder and its subfolders, but for hidden ones such as checkpoints."""
     names = []
     for parent, folders, files in os.walk(folder):
