@@ -8,10 +8,11 @@ from typing import Any
 
 from econkit.coursework.marks.copies import mention_waiting_copies, take_own_sheet
 from econkit.coursework.marks.folder import GRADEBOOK, HISTORY, MarksFolder
-from econkit.coursework.marks.ledger import Ledger
+from econkit.coursework.marks.ledger import Ledger, Work
 from econkit.coursework.marks.marking import apply_marks, settlement
 from econkit.coursework.marks.pages import write_pages
 from econkit.coursework.marks.results import SUPERSEDED, Entry, Results
+from econkit.coursework.marks.rubric import MASTER
 from econkit.coursework.marks.sheet import SHEET, write_sheet
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
@@ -88,7 +89,9 @@ def _write_table(folder: MarksFolder, name: str, rows: Iterable[Iterable[str]]) 
 def _history(ledger: Ledger) -> Iterator[Iterable[str]]:
     works = ledger.works()
     for change in ledger.changes():
-        work = works[change.work]
+        if change.source == MASTER:
+            continue
+        work = works.get(change.work, Work(""))
         typed = change.question, change.field, change.value, change.source
         cells = change.time, work.student_id, work.file, *typed, "yes" if change.disputed else ""
         yield map(_as_text, cells)

@@ -6,6 +6,7 @@ merge changes from any number of sheets, in any order, and to tell a revision fr
 """
 
 import json
+import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-MARK, COMMENT, SETTLE = "mark", "comment", "settle"
+MARK, COMMENT, SETTLE, ITEM = "mark", "comment", "settle", "rubric"
 # The value of a mark by which a person accepts the automatic points.
 ACCEPTED = "automatic"
 
@@ -25,7 +26,8 @@ CREATE TABLE IF NOT EXISTS works (
 );
 CREATE TABLE IF NOT EXISTS changes (
     work TEXT, field TEXT, value TEXT, question TEXT, answer TEXT, automatic REAL, maximum REAL,
-    seen INTEGER, source TEXT, disputed INTEGER, time TEXT, number INTEGER PRIMARY KEY
+    seen INTEGER, source TEXT, disputed INTEGER, time TEXT, number INTEGER PRIMARY KEY,
+    id TEXT
 );
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
 CREATE INDEX IF NOT EXISTS works_by_sender ON works (sender);
@@ -61,7 +63,9 @@ class Change:
 
     Its author saw the answer with the fingerprint `answer`, scored `automatic` out of `maximum`,
     and every change up to number `seen`. A `disputed` change met another that its author had not
-    seen, and waits for a person to choose.
+    seen, and waits for a person to choose. `id` stays the same from one ledger to another.
+
+    A change to a rubric has no work, and has the item's id as its `answer`.
     """
 
     work: str
@@ -76,6 +80,7 @@ class Change:
     disputed: bool = False
     time: str = ""
     number: int | None = None
+    id: str = ""
 
     def comes_after(self, other: "Change") -> bool:
         """Whether this change's author had seen the other."""
@@ -127,7 +132,7 @@ class Ledger:
         added, now = [], datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
         with self.transaction():
             for change in changes:
-                history = [c for c in self._history_of(change) if c.field == change.field]
+                history = [c for c in self.history_of(change) if c.field == change.field]
                 alike = [c for c in history if (c.work, c.seen) == (change.work, change.seen)]
                 if alike and _meaning(alike[-1]) == _meaning(change):
                     continue  # the same sheet has been brought in before
@@ -135,12 +140,16 @@ class Ledger:
                 disputed = bool(
                     last and last.value != change.value and not change.comes_after(last)
                 )
-                added.append(replace(change, disputed=disputed, time=now))
+                id = change.id or secrets.token_hex(8)
+                added.append(replace(change, disputed=disputed, time=now, number=None, id=id))
                 self._insert("changes", added[-1])
         return added
 
-    def changes(self) -> list[Change]:
-        return self._changes("TRUE")
+    def changes(self, after: int = 0) -> list[Change]:
+        return self._changes("number > ?", after)
+
+    def rubric_changes(self, question: str) -> list[Change]:
+        return self._changes("work = '' AND question = ?", question)
 
     def history(self, sender: str, question: str) -> list[Change]:
         """What was typed about every answer that a sender has given to a question."""
@@ -168,14 +177,17 @@ class Ledger:
         text = json.dumps(value, default=vars)
         self._database.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, text])
 
-    def _history_of(self, change: Change) -> list[Change]:
+    def history_of(self, change: Change) -> list[Change]:
+        """All that was typed about the same answer, file or rubric item."""
+        if change.field == ITEM:
+            return [c for c in self.rubric_changes(change.question) if c.answer == change.answer]
         if change.field == SETTLE:
             return self.settlements(change.work)
         found = self._database.execute("SELECT sender FROM works WHERE id = ?", [change.work])
         history = self.history(found.fetchone()[0], change.question)
         return [earlier for earlier in history if earlier.answer == change.answer]
 
-    def _changes(self, condition: str, *values: str) -> list[Change]:
+    def _changes(self, condition: str, *values: str | int) -> list[Change]:
         query = f"SELECT * FROM changes WHERE {condition} ORDER BY number"
         return [Change(*row) for row in self._database.execute(query, values)]
 

@@ -13,8 +13,11 @@ from econkit.coursework.marks.ledger import (
     standing,
 )
 from econkit.coursework.marks.results import MARKED, UNFINISHED, Entry, Part, Results, Settlement
+from econkit.coursework.marks.rubric import Rubric, Ticks, follow_master
 
 CHANGED = "The answer changed after marking."
+ITEM_REMOVED = "An item that was ticked here has been removed from the rubric."
+ADJUSTED = "Adjusted by the marker."
 
 
 def fingerprint(text: str) -> str:
@@ -34,22 +37,25 @@ def settlement(ledger: Ledger, work: str) -> Settlement:
 
 def apply_marks(results: Results, ledger: Ledger) -> None:
     """Put the typed marks beside the automatic ones, and say whose total is final."""
-    works = ledger.works()
+    for name, text in results.rubrics.items():
+        follow_master(ledger, name, text, results.points[name])
+    works, rubrics = ledger.works(), {name: Rubric.of(ledger, name) for name in results.points}
     for entry in results.entries:
         for name, part in entry.parts.items():
-            _apply(part, results.points[name], ledger.history(works[entry.work].sender, name))
+            history = ledger.history(works[entry.work].sender, name)
+            apply_history(part, results.points[name], rubrics[name], history)
         if entry.parts:
             entry.reason = _outstanding(entry)
             entry.status = UNFINISHED if entry.reason else MARKED
 
 
-def _apply(part: Part, maximum: float, history: list[Change]) -> None:
+def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Change]) -> None:
     """What was typed for this very answer stands. What was typed for another is only offered."""
     answer = version(part)
     own = [change for change in history if change.answer == answer]
     mark = standing(own, MARK) or standing(history, MARK)
     comment = standing(own, COMMENT) or standing(history, COMMENT)
-    part.mark = float(mark.value) if mark and mark.value not in ("", ACCEPTED) else None
+    part.mark, part.ticked = _worth(mark.value if mark else "", maximum, rubric)
     part.comment = comment.value if comment else ""
     part.conflict = _conflict(own)
 
@@ -64,19 +70,33 @@ def _apply(part: Part, maximum: float, history: list[Change]) -> None:
         notes.append(CHANGED)
     elif looked and part.mark is not None:
         notes.append(_overtaken(looked, part, maximum))
+    if looked and rubric.has_lost(looked):
+        notes.append(ITEM_REMOVED)
     if old_mark or (part.mark is None and not accepted):
         notes.append(part.held)
     part.check = " ".join(filter(None, notes))
 
 
+def _worth(
+    value: str, maximum: float, rubric: Rubric
+) -> tuple[float | None, list[tuple[float, str]]]:
+    """The points of a mark in the ledger, and the rubric's lines that it was made from."""
+    ticks = Ticks.parse(value)
+    if ticks is None:
+        return None if value in ("", ACCEPTED) else float(value), []
+    lines = [(item.points, item.text) for item in ticks.among(rubric.items)]
+    lines += [(ticks.adjustment, ADJUSTED)] * bool(ticks.adjustment)
+    return ticks.points(rubric.items, maximum) if lines else None, lines
+
+
 def _overtaken(mark: Change, part: Part, maximum: float) -> str:
     """How the master has changed under a typed mark, if it has."""
-    if float(mark.value) > maximum or mark.maximum not in (None, maximum):
+    if (part.mark or 0) > maximum or mark.maximum not in (None, maximum):
         return f"The question's points changed after marking, and are now {maximum:g}."
     if mark.automatic is not None and part.automatic not in (None, mark.automatic, part.mark):
         return (
             f"The automatic mark changed from {mark.automatic:g} to {part.automatic:g} "
-            f"after {mark.value} was typed over it."
+            f"after {part.mark:g} was typed over it."
         )
     return ""
 
