@@ -41,7 +41,7 @@ def add_commands(subparsers: Any) -> None:
     command.add_argument("copies", type=Path, nargs="*", metavar="COPY", help="a marker's copy")
     command.set_defaults(run=_merge)
 
-    about = "make the file that uploads the final totals to Canvas or Moodle"
+    about = "make the file that uploads the final totals to Canvas, Moodle or Blackboard"
     command = subparsers.add_parser("export", help=about, description=about)
     command.add_argument("folder", type=Path, metavar="DIR", help="the folder that grade wrote")
     command.add_argument("--into", type=Path, required=True, metavar="FILE", help="the download")

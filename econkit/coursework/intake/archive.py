@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 
-from econkit.coursework.intake.files import Upload, origin
+from econkit.coursework.intake.files import Upload
+from econkit.coursework.intake.platforms import origin
 from econkit.coursework.marks.folder import MarksFolder
 from econkit.coursework.marks.ledger import Work
 from econkit.coursework.marks.marking import settlement

@@ -8,7 +8,7 @@ from itertools import permutations
 from pathlib import PurePosixPath
 
 from econkit.coursework.intake.claim import Claim, grouped
-from econkit.coursework.intake.files import Origin
+from econkit.coursework.intake.platforms import Origin
 from econkit.coursework.intake.roster import Roster
 from econkit.coursework.marks.results import SUPERSEDED
 
@@ -67,7 +67,7 @@ def _plain_name_and_id(claim: Claim) -> str:
 
 def _is_no_account(files: Sequence[Claim]) -> bool:
     """Whether names that look like Canvas's, such as econ_2027_1001_quiz, are several people's."""
-    if files[0].named.platform != "canvas":
+    if not files[0].named.may_be_lookalike:
         return False
     counted = [claim for claim in files if claim.counts and not claim.stray]
     ids = {claim.entry.student_id for claim in counted} - {""}
@@ -135,7 +135,7 @@ class Attempts:
         account = one.entry.account
         if account != other.entry.account:
             return False
-        if one.named.platform != "canvas" or not one.has_other_id_than(other):
+        if not (one.named.may_be_lookalike and one.has_other_id_than(other)):
             return True
         if self._roster.with_account(account):
             return True

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.intake.archive import Received
-from econkit.coursework.intake.files import Origin, origin
+from econkit.coursework.intake.platforms import Origin, origin
 from econkit.coursework.intake.wording import unrecorded
 from econkit.coursework.marks.results import NEEDS_ATTENTION, SUPERSEDED, Entry, Settlement
 from econkit.coursework.notebook import PLACEHOLDER, Cell, assigns, typed_ids, with_id

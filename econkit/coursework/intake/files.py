@@ -1,12 +1,12 @@
-"""List the files in a folder or zip of submissions, and read what their names say.
+"""List the files in a folder or zip of submissions.
 
 A zip is never unpacked, so no member can land outside a folder.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice
@@ -14,22 +14,17 @@ from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from econkit.coursework.intake.platforms import MOODLE, origin
+from econkit.coursework.intake.receipts import ATTEMPT, sort_attempts
 from econkit.coursework.limits import MEGABYTE
 from econkit.coursework.notebook import ParsedNotebook, parse, writable
+from econkit.data import decode
 from econkit.errors import EconkitError
 
 MOST_FILES = 20_000
 LARGEST_FILE = 50 * MEGABYTE
 LARGEST_BATCH = 20_000 * MEGABYTE
 
-# Canvas: lastfirst[_LATE]_<userid>_<fileid>_<original>; a link or typed text has no file ID.
-CANVAS = re.compile(
-    r"(?:^|/)(?:(?P<name>[^/\s]*?)_)??(?P<late>LATE_)?(?P<user>\d+|anon_[^\W_]+)_"
-    r"(?:(?P<upload>\d+)_[^/]+|(?:text|link)\.html)$"
-)
-# Moodle: Full Name_<participantid>_assignsubmission_file, as a folder or a prefix.
-# Group work has the group's name and number there instead, and the default group has no number.
-MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*?)(?:_(?P<user>\d+))?_assignsubmission_")
 CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\.git/|\._|\.DS_Store$|Thumbs\.db$)")
 
 
@@ -58,46 +53,14 @@ class Upload:
         return content
 
 
-@dataclass(frozen=True)
-class Origin:
-    """What the platform put in a file's name. A later upload to Canvas has a higher `number`."""
-
-    name: str = ""
-    account: str = ""
-    late: str = ""
-    number: int = 0
-
-    @property
-    def platform(self) -> str:
-        return self.account.partition(" ")[0]
-
-    @property
-    def is_doubtful(self) -> bool:
-        """Canvas writes names in lower case, so this one may only look like one of its own."""
-        return self.platform == "canvas" and self.name != self.name.lower()
-
-
-def origin(file: str) -> Origin:
-    if found := MOODLE.search(file):
-        return Origin(found["name"], f"moodle {found['user'] or 0}")
-    if found := CANVAS.search(file):
-        late = "yes" if found["late"] else "no"
-        number = int((found["upload"] or "0")[:30])
-        return Origin(found["name"] or "", f"canvas {found['user']}", late, number)
-    return Origin()
-
-
 @contextmanager
 def uploads(source: Path, leave_out: Iterable[Path] = ()) -> Iterator[list[Upload]]:
     if source.is_dir():
         inside = {path.resolve() for path in leave_out} - set(source.resolve().parents)
-        yield _checked(source, _in_folder(source, inside))
+        yield _by_attempt(_checked(source, _in_folder(source, inside)))
         return
     if source.suffix.lower() == ".ipynb" and source.is_file():
-        folder = source.resolve().parent.name  # Moodle names the student in the folder
-        name = f"{folder}/{source.name}" if MOODLE.search(folder) else source.name
-        about = source.stat()
-        yield [Upload(writable(name), about.st_size, about.st_mtime, lambda: source.open("rb"))]
+        yield _by_attempt(_alone(source))
         return
     try:
         archive = ZipFile(source)
@@ -105,7 +68,46 @@ def uploads(source: Path, leave_out: Iterable[Path] = ()) -> Iterator[list[Uploa
         raise EconkitError(f"{source} must be a folder, a zip or a notebook: {error}.") from None
     with archive:
         members = (member for member in archive.infolist() if not member.is_dir())
-        yield _checked(source, (_in_zip(archive, member) for member in members))
+        yield _by_attempt(_checked(source, (_in_zip(archive, member) for member in members)))
+
+
+def _alone(notebook: Path) -> list[Upload]:
+    """Moodle names the student in the file's folder, and Blackboard in a receipt beside it."""
+    folder = notebook.resolve().parent.name
+    prefix = f"{folder}/" if origin(f"{folder}/").platform == MOODLE.name else ""
+    paths = [notebook]
+    if attempt := ATTEMPT.fullmatch(notebook.name):
+        paths += filter(Path.is_file, [notebook.with_name(f"{attempt['stem']}.txt")])
+    found = []
+    for path in paths:
+        name, about = writable(prefix + path.name), path.stat()
+        opener = partial(_open_plain_file, path.resolve())
+        found.append(Upload(name, about.st_size, about.st_mtime, opener))
+    return found
+
+
+def _by_attempt(files: list[Upload]) -> list[Upload]:
+    """Blackboard's files are listed under their attempts. Any other keeps its name."""
+    by_name = {one.file: one for one in files}
+
+    def text_of(file: str) -> str:
+        with suppress(EconkitError):
+            return decode(by_name[file].content() or b" ")
+        return ""
+
+    paths = sort_attempts(by_name, text_of)
+    listed = []
+    for one in files:
+        path = writable(paths.get(one.file, one.file))
+        if path.endswith("/"):
+            listed.append(replace(one, file=f"{path}no file", open=partial(_lacking, one.file)))
+        elif path:
+            listed.append(replace(one, file=path))
+    return sorted(listed, key=lambda one: one.file)
+
+
+def _lacking(receipt: str) -> IO[bytes]:
+    raise EconkitError(f"The download has no file for this attempt. Read its receipt, {receipt}.")
 
 
 def _in_zip(archive: ZipFile, member: ZipInfo) -> Upload:
@@ -133,7 +135,7 @@ def _open_plain_file(path: Path) -> IO[bytes]:
 def _checked(source: Path, found: Iterator[Upload]) -> list[Upload]:
     files = list(islice((one for one in found if not CLUTTER.search(one.file)), MOST_FILES + 1))
     if not files:
-        raise EconkitError(f"{source} holds no files. Give the download from Canvas or Moodle.")
+        raise EconkitError(f"{source} holds no files. Give your platform's download.")
     if len(files) > MOST_FILES or sum(min(f.size, LARGEST_FILE) for f in files) > LARGEST_BATCH:
         raise EconkitError(
             f"{source} holds over {MOST_FILES:,} files or {LARGEST_BATCH // MEGABYTE:,} MB. "

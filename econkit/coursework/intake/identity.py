@@ -7,7 +7,7 @@ from econkit.coursework.authoring.master import Master
 from econkit.coursework.intake.archive import Received
 from econkit.coursework.intake.attempts import choose_attempts
 from econkit.coursework.intake.claim import IGNORE, LONGEST_ID, Claim, grouped, inspect
-from econkit.coursework.intake.files import origin
+from econkit.coursework.intake.platforms import origin
 from econkit.coursework.intake.roster import Roster, Student, is_same_person, is_test_student
 from econkit.coursework.marks.ledger import Work
 from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Settlement
@@ -85,9 +85,9 @@ def _check_account(claim: Claim, roster: Roster) -> None:
         entry.account = ""
         if claim.counts and not entry.settled:
             claim.hold(GROUP_WORK)
-    is_unlisted = named.platform == "canvas" and not roster.with_account(named.account)
-    if is_unlisted and is_test_student(named.name) and not entry.settled:
-        claim.hold("This is from Canvas's Test Student.", SUPERSEDED)
+    is_listed = roster.with_account(named.account)
+    if is_test_student(named.platform, named.name) and not (is_listed or entry.settled):
+        claim.hold(f"This is from {named.platform.capitalize()}'s Test Student.", SUPERSEDED)
 
 
 def _name_senders(claims: Sequence[Claim], works: Mapping[str, Work]) -> None:
@@ -146,7 +146,7 @@ def _addressee(claim: Claim, roster: Roster) -> str:
 def is_borrowed(entry: Entry, holder: Student) -> bool:
     """Whether a file has this student's ID, and came from someone else's account."""
     named = origin(entry.file)
-    if entry.settled or named.is_doubtful or not entry.account.partition(" ")[2].isdecimal():
+    if entry.settled or named.is_doubtful or named.is_anonymous or not entry.account:
         return False
     other_account = holder.account.startswith(named.platform) and holder.account != entry.account
     return other_account and not is_same_person(holder, named.name, "")

@@ -1,9 +1,10 @@
-"""Read a list of students as text: a plain table, or a file from Canvas or Moodle."""
+"""Read a list of students as text: a plain table, or a platform's gradebook."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from econkit.coursework.intake.platforms import PLATFORMS
 from econkit.data import read_cells
 
 # Headings in order of preference, in lower case and without spaces or punctuation.
@@ -36,11 +37,10 @@ class Listing:
 
     @property
     def platform(self) -> str:
-        """Which platform's own numbers for its students the table has: "canvas", "moodle" or ""."""
-        if self.has("id", "section") and (self.has("sisuserid") or self.has("sisloginid")):
-            return "canvas"
-        is_worksheet = self.has("identifier") and (self.has("grade") or self.has("status"))
-        return "moodle" if is_worksheet else ""
+        """The name of the platform whose own accounts the table has, or ""."""
+        signs = {"|" if re.search(r"\|\d+$", own) else plain(own) for own in self.headings}
+        fitting = (name for name, one in PLATFORMS.items() if any(map(signs.issuperset, one.signs)))
+        return next(fitting, "")
 
 
 def read_listing(path: Path) -> Listing:

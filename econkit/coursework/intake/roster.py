@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from econkit.coursework.intake.files import Origin
+from econkit.coursework.clock import stored_time
 from econkit.coursework.intake.listing import ID_HEADINGS, Listing, plain, read_listing
+from econkit.coursework.intake.platforms import MOODLE, PLATFORMS, Origin, account
 from econkit.coursework.notebook import normal_id, writable
 from econkit.errors import EconkitError
 
@@ -24,8 +25,8 @@ GROUP_NAME = re.compile(r"\b(team|group)(\b|\d)", re.IGNORECASE)
 class Student:
     """`account` is as in the names of their files: "canvas 4711". `row` is their row of the table.
 
-    `in_group` says that the assignment is Moodle's group work, and `draft` that Moodle does not
-    have their work as submitted.
+    The rest is from Moodle's worksheet. `in_group` says that the assignment is group work, and
+    `draft` that their work is not submitted. `handed_in` and `extension` are times.
     """
 
     student_id: str
@@ -35,6 +36,8 @@ class Student:
     row: int
     draft: bool = False
     in_group: bool = False
+    handed_in: str = ""
+    extension: str = ""
 
 
 class Roster:
@@ -64,7 +67,7 @@ class Roster:
 
     def is_group_work(self, named: Origin, student_id: str) -> bool:
         """Whether the number in a Moodle file's name is a group's, and not a participant's."""
-        if named.platform != "moodle":
+        if named.platform != MOODLE.name:
             return False
         if named.account == "moodle 0" or (self.students and self.students[0].in_group):
             return True
@@ -80,9 +83,9 @@ def is_same_person(student: Student, name: str, student_id: str) -> bool:
     return same_id or _letters(student.name) == _letters(name)
 
 
-def is_test_student(name: str) -> bool:
-    """Canvas enrols a Test Student when an instructor tries its Student View."""
-    return plain(name) in ("studenttest", "teststudent")
+def is_test_student(platform: str, name: str) -> bool:
+    """A platform enrols one when an instructor tries the students' view."""
+    return bool(plain(name) and re.fullmatch(PLATFORMS[platform].test_student, plain(name)))
 
 
 def _letters(name: str) -> str:
@@ -91,26 +94,24 @@ def _letters(name: str) -> str:
 
 
 def students(table: Listing) -> list[Student]:
-    source = table.platform
-    candidates = map(table.column, ID_HEADINGS + ["id"] * (not source))
+    platform = PLATFORMS[table.platform]
+    candidates = map(table.column, ID_HEADINGS + ["id"] * (not platform.name))
     ids = next(filter(any, candidates), [""] * len(table.rows))
     names = [table.column(h) for h in next((n for n in NAME_HEADINGS if table.has(*n)), [])]
-    numbers = table.column("id" if source == "canvas" else "identifier")
-    statuses, enrolled = table.column("status"), table.column("sisuserid")
-    in_group = source == "moodle" and table.has("group")
+    users = table.column(platform.user_heading)
+    enrolled = table.column("sisuserid" if table.has("sisuserid") else "studentid")
     found = []
     for row, student_id in enumerate(map(normal_id, ids)):
         name = writable(" ".join(word for column in names for word in column[row].split()))
-        number = re.search(r"\d+", numbers[row])
-        account = f"{source} {number[0]}" if source and number else ""
-        if source == "canvas" and is_test_student(name) and not enrolled[row]:
-            continue
-        # As in "Submitted for grading - 2 hours late" and "Draft (not submitted)".
-        status = statuses[row].casefold() if source == "moodle" else ""
-        late = status and ("yes" if re.search(r"\blate\b", status) else "no")
-        draft = status.startswith(("draft", "reopened"))
-        if plain(student_id) or account:
-            found.append(Student(student_id, name, account, late, row, draft, in_group))
+        user = re.search(platform.user, users[row]) if platform.name else None
+        is_enrolled = enrolled[row] or not is_test_student(platform.name, name)
+        if is_enrolled and (plain(student_id) or user):
+            own = account(platform, user[0]) if user else ""
+            found.append(Student(student_id, name, own, "", row))
+    if platform is MOODLE:
+        statuses, times = table.column("status"), table.column("lastmodifiedsubmission")
+        in_group = table.has("group")
+        found = [_with_status(one, statuses[one.row], times[one.row], in_group) for one in found]
     for student in found:
         if re.fullmatch(r"\d[.,]\d+e\+\d+|\d+[.,]0+", student.student_id):
             raise EconkitError(
@@ -118,6 +119,21 @@ def students(table: Listing) -> list[Student]:
                 "turned into a number. Format the column as text, or download the file again."
             )
     return found
+
+
+def _with_status(student: Student, status: str, time: str, in_group: bool) -> Student:
+    """As in "Submitted for grading - 2 hours late - Extension granted until: <a time>"."""
+    status = status.casefold()
+    late = "yes" if re.search(r"\blate\b", status) else "no"
+    if not status or status.startswith(("no submission", "reopened")):
+        late = time = ""
+    until = re.search(r"extension granted until:?(.*?)( - |$)", status)
+    extension = stored_time(until[1]) if until else ""
+    handed_in = stored_time(time) if extension or not until else ""
+    draft = status.startswith(("draft", "reopened"))
+    return replace(
+        student, late=late, draft=draft, in_group=in_group, handed_in=handed_in, extension=extension
+    )
 
 
 def read_roster(path: Path) -> Roster:

@@ -1,4 +1,4 @@
-"""`econkit export`: make the file that uploads the final totals to Canvas or Moodle."""
+"""`econkit export`: make the file that uploads the final totals to the platform."""
 
 from collections import Counter
 from contextlib import suppress
@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from econkit.coursework.intake.files import origin
 from econkit.coursework.intake.identity import is_borrowed
 from econkit.coursework.intake.listing import Listing, read_listing
+from econkit.coursework.intake.platforms import PLATFORMS, origin
 from econkit.coursework.intake.roster import NO_IDS, Roster, Student, is_same_person, students
 from econkit.coursework.marks.folder import BACKUPS, UPLOADS, MarksFolder, open_folder, rewritten
 from econkit.coursework.marks.gradebook import publish
 from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Results
 from econkit.coursework.marks.upload import (
+    decimal_mark,
     find_column,
     platform_number,
     scale_factor,
@@ -23,11 +24,6 @@ from econkit.coursework.marks.upload import (
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
-
-UNTOUCHABLE = {
-    "EX": "Canvas has this student as excused.",
-    "N/A": "Canvas has not assigned this work to this student.",
-}
 
 
 @dataclass
@@ -97,7 +93,7 @@ def _export(
     listed = Roster(students(table))
     if not listed.students:
         raise EconkitError(
-            f"{into} lists no students by ID. Give the file from Canvas or Moodle, in English."
+            f"{into} lists no students by ID. Give your platform's gradebook file, in English."
         )
     column = find_column(table, results, chosen)
     done = Exported(target, table.headings[column], notices=folder.notices)
@@ -118,11 +114,12 @@ def _export(
             f"No total can be exported yet. For example, {''.join(done.left_out[:1])}"
         )
 
-    marks = {}
+    marks, point = {}, decimal_mark(table, column)
+    unmarked = PLATFORMS[table.platform].unmarked
     for student, total in totals.items():
         old, new = table.rows[student.row][column].strip(), round(total * factor, 2)
-        marks[student.row] = f"{new:g}".replace(".", "," if "," in stated else ".")
-        if old not in ("", "-") and platform_number(old) != new:
+        marks[student.row] = f"{new:g}".replace(".", point)
+        if old.casefold() not in unmarked and platform_number(old) != new:
             done.changed.append(f"{_called(student)}: from {old} to {marks[student.row]}.")
     content = upload(into, table, column, marks)
     standing = {e.work: [e.student_id, e.total] for e in results.entries if e.total is not None}
@@ -157,9 +154,10 @@ def _totals(
     found = [(entry, *_rows_of(entry, listed)) for entry in counted]
     present = Counter(student for _, rows, _ in found for student in rows)
     totals: dict[Student, float] = {}
+    untouchable = PLATFORMS[table.platform].untouchable
     for entry, rows, problem in found:
-        cells = (table.rows[student.row][column].strip().upper() for student in rows)
-        problem = problem or next(filter(None, map(UNTOUCHABLE.get, cells)), "")
+        cells = (table.rows[student.row][column].strip().casefold() for student in rows)
+        problem = problem or next(filter(None, map(untouchable.get, cells)), "")
         if any(present[student] > 1 for student in rows):
             problem = problem or f"another file is also {_called(rows[0])}'s."
         if entry.total is None:
@@ -185,7 +183,7 @@ def _rows_of(entry: Entry, listed: Roster) -> tuple[list[Student], str]:
         by_account = []
     if by_account and by_id and by_account != by_id:
         return by_account, f"it came from {by_account[0].name}, but has the ID of {by_id[0].name}."
-    by_number_alone = by_account and not by_id and named.platform == "canvas"
+    by_number_alone = by_account and not by_id and named.may_be_lookalike
     if by_number_alone and not is_same_person(by_account[0], named.name, ""):
         return [], f"its number is that of {by_account[0].name}, but its name and ID are not."
     if by_id and not by_account and is_borrowed(entry, by_id[0]):

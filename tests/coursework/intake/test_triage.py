@@ -8,8 +8,9 @@ from econkit import EconkitError
 from econkit.coursework.authoring.master import read_master
 from econkit.coursework.intake import files as intake
 from econkit.coursework.intake.archive import receive
-from econkit.coursework.intake.files import Origin, origin, uploads
+from econkit.coursework.intake.files import uploads
 from econkit.coursework.intake.identity import absentees, triage
+from econkit.coursework.intake.platforms import Origin, origin
 from econkit.coursework.intake.roster import Roster, read_roster
 from econkit.coursework.marks.folder import open_folder
 from econkit.coursework.marks.results import Settlement
