@@ -1,7 +1,7 @@
 """Decide whether numbers are right and, if they are not, which mistake explains them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,10 @@ import pandas as pd
 from econkit.errors import listing
 from econkit.exercises.feedback import Feedback
 from econkit.exercises.values import (
+    DECIMALS,
     ORDINALS,
+    ROUNDING_NOISE,
+    TYPED_CONSTANT,
     NotNumbers,
     Parts,
     as_parts,
@@ -66,6 +69,21 @@ def diagnose(
         return Feedback(True, explanation)
     fault = _too_much(answers[0], found[0], wanted[0]) or _unnamed_mistake(found, wanted, tolerance)
     return Feedback(False, f"{subject} {fault}")
+
+
+def turning_points(key: float, mistakes: Sequence[float], tolerance: float) -> list[float]:
+    """Every answer at which `diagnose` may change its feedback, where the key is one number.
+
+    A web page looks its feedback up between these, so a new rule in this file adds its limits here.
+    """
+    named = [key, *mistakes]
+    points = [0.0, *(float(np.round(key, digits)) for digits in DECIMALS)]
+    points += [key * (1 + sign * gap) for sign in (-1, 1) for gap in (NEAR_MISS, TYPED_CONSTANT)]
+    for value in [*named, *(factor * key for factor in SLIPS)]:
+        gaps = (tolerance * value, ROUNDING_NOISE * (value or 1))
+        points += [value + sign * gap for sign in (-1, 1) for gap in gaps]
+    # Here an answer is equally near, as a share of each, to two candidates.
+    return points + [2 * a * b / (a + b) for a, b in combinations(named, 2) if a + b]
 
 
 def _too_much(answer: Any, found: Parts, wanted: Parts) -> str | None:

@@ -19,6 +19,7 @@ MOST_PARTS = 100
 ROUNDING_NOISE = 1e-8
 # A gap this small can come from a constant that was typed to three or four digits, such as 1.96.
 TYPED_CONSTANT = 5e-4
+DECIMALS = range(-9, 16)  # those to which an answer may have been rounded
 ORDINALS = ["first", "second", "third", "fourth", "fifth"]
 RESULT_PARTS = ["statistic", "pvalue", "params", "bse", "estimate", "se"]
 
@@ -132,7 +133,7 @@ def is_rounded(answer: Parts, key: Parts) -> bool:
 def has_fewer_digits(answer: Parts, key: Parts) -> bool:
     """Whether each number of the answer is the key's, rounded to some number of decimals."""
     return shapes(answer) == shapes(key) and all(
-        np.any([np.isclose(found, wanted.round(d), 1e-12, 0) for d in range(-9, 16)], axis=0).all()
+        np.any([np.isclose(found, wanted.round(d), 1e-12, 0) for d in DECIMALS], axis=0).all()
         for found, wanted in zip(answer, key, strict=True)
     )
 

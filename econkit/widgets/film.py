@@ -1,6 +1,7 @@
 """Every frame of one explorer, each drawn when it is asked for. Nothing here needs Jupyter."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -59,13 +60,19 @@ class Film:
                 {name: float(value) for name, value in caption.readings.items()},
             )
 
-    def html(self) -> str:
-        """What `screen.js` brings to life: the empty panels, room for a caption, and buttons."""
+    def html(self, marks: Sequence[str] = (), caption: str = "") -> str:
+        """What `screen.js` brings to life: panels, a caption and buttons. It may hold a frame."""
+        drawn = iter(marks)
+        panels = re.sub(
+            '<svg class="marks">', lambda gap: gap[0] + next(drawn, ""), self.canvas.html
+        )
+        caption = caption and f"<p>{caption}</p>"
         resample = '<button name="resample" title="Draw new random data">New sample</button>'
         return (
-            f'<div class="econkit-picture" role="img">{self.canvas.html}</div>'
+            f'<div class="econkit-picture" role="img">{panels}</div>'
             '<div class="econkit-notice" role="status"></div>'
-            '<div class="econkit-foot"><div class="econkit-caption" aria-live="polite"></div>'
+            '<div class="econkit-foot">'
+            f'<div class="econkit-caption" aria-live="polite">{caption}</div>'
             f'<div class="econkit-buttons">{resample if self.resample else ""}'
             '<button name="fullscreen">Full screen</button></div></div>'
         )
