@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from econkit.errors import EconkitError
-from econkit.publish.live.grid import Axis, Place, refine, size, tile_shape, tiles
+from econkit.publish.live.stops import Axis, Place, refine, size, tile_shape, tiles
 from econkit.widgets.canvas import Canvas
 from econkit.widgets.film import Film
 

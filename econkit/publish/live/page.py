@@ -17,8 +17,8 @@ from econkit.exercises import find_question
 from econkit.markup import code, markdown
 from econkit.publish.lesson import Exercise, ExplorerCall, Fold, Lesson
 from econkit.publish.live.frames import draw, write_frames
-from econkit.publish.live.grid import needed_axes
 from econkit.publish.live.groundwork import groundwork, run
+from econkit.publish.live.stops import needed_axes
 from econkit.publish.live.verdicts import verdict_table
 from econkit.widgets.controls import Control, Slider
 from econkit.widgets.widget import Explorer

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from math import prod
 from typing import Any
 
-from econkit.publish.live.wording import read_needs, samples_needed, steps
+from econkit.publish.live.instructions import read_needs, samples_needed, steps
 from econkit.widgets.controls import Slider
 from econkit.widgets.film import Film
 
