@@ -9,13 +9,13 @@ dependencies:
   - beautifulsoup4>=4.13
   - executing>=2.1
   - formulaic>=1.2
-  - ipykernel>=6.29
+  - ipykernel>=6.17.1
   - ipywidgets>=7.7
   - jinja2>=3.1
   - jupyterlab>=4.4
   - lazy-loader>=0.4
   - markupsafe>=2.1
-  - matplotlib-base>=3.10.7
+  - matplotlib-base>=3.10
   - mistune>=3.1
   - nbclient>=0.10
   - nbformat>=5.10
@@ -27,7 +27,7 @@ dependencies:
   - psutil>=5.9
   - pygments>=2.17
   - python-docx>=1.1
-  - scipy>=1.17
+  - scipy>=1.16
   - statsmodels>=0.14.2
   - tqdm>=4.66
   - pip
