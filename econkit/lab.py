@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from econkit import workbook
-
-FIRST_NOTEBOOK = "00-start-here.ipynb"
+from econkit.errors import EconkitError
+from econkit.publish.course import START, find_course_file, read_course
 
 
 def add_command(subparsers: Any) -> None:
@@ -24,10 +24,25 @@ def add_command(subparsers: Any) -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     folder = arguments.folder.expanduser().resolve()
-    notebook = workbook.last_worked_on(folder) or FIRST_NOTEBOOK
-    print(_report(workbook.update(workbook.shipped_notebooks(), folder), folder), flush=True)
+    notebook = workbook.last_worked_on(folder) or START
+    update = workbook.update(workbook.shipped_notebooks(), folder, _chosen(folder))
+    print(_report(update, folder), flush=True)
     if not arguments.no_launch:
-        _launch(folder, notebook)
+        _launch(folder, START if notebook in update.removed else notebook)
+
+
+def _chosen(folder: Path) -> dict[str, bytes] | None:
+    """The files that the course file chooses, if there is one."""
+    path = find_course_file()
+    if path is None or folder == workbook.shipped_notebooks():
+        return None
+    from econkit.publish.edition import edition  # slow to import
+
+    course = read_course(path)
+    originals = [path.resolve(), *course.files.values(), *(c.source for c in course.chapters)]
+    if any(folder in original.parents for original in originals):
+        raise EconkitError(f"{folder} holds the course's own files. Choose another folder.")
+    return edition(course)
 
 
 def _report(update: workbook.Update, folder: Path) -> str:
@@ -36,6 +51,9 @@ def _report(update: workbook.Update, folder: Path) -> str:
     if update.corrected:
         lines += ["These held no work, and are now up to date:"]
         lines += [f"  {name}" for name in update.corrected]
+    if update.removed:
+        lines += ["These are no longer in the course, and held no work, so they were removed:"]
+        lines += [f"  {name}" for name in update.removed]
     if update.outdated:
         lines += ["These have a newer version, but hold your work, so they were left:"]
         lines += [f"  {name}" for name in update.outdated]

@@ -2,12 +2,16 @@
 
 import json
 import os
+import shutil
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
+from importlib import invalidate_caches
 from pathlib import Path
 
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
+from econkit.syllabus import ORDER
 
 RECORD = ".econkit-copies.json"
 # Release 0.1.0 kept no record in the student's folder, so this is the one that it would have kept.
@@ -22,19 +26,23 @@ class Digests:
     typed: str
 
     @classmethod
-    def of(cls, path: Path) -> "Digests":
-        content = path.read_bytes()
+    def of(cls, file: Path | bytes) -> "Digests":
+        content = file.read_bytes() if isinstance(file, Path) else file
         return cls(sha256(content).hexdigest(), sha256(_typed(content)).hexdigest())
 
 
 @dataclass
 class Update:
-    """What became of each file. The `outdated` have a newer version, but hold work."""
+    """What became of each file. The `outdated` have a newer version, but hold work.
+
+    The `removed` are notebooks that have left the course, and held no work.
+    """
 
     added: list[str] = field(default_factory=list)
     corrected: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
 
 
 def _typed(content: bytes) -> bytes:
@@ -53,16 +61,20 @@ def shipped_notebooks() -> Path:
     return inside if inside.is_dir() else package.parent / "notebooks"
 
 
-def update(source: Path, folder: Path) -> Update:
-    """Copy what `folder` lacks, and bring up to date what the student has not typed in."""
+def update(source: Path, folder: Path, chosen: Mapping[str, bytes] | None = None) -> Update:
+    """Copy what `folder` lacks, and bring up to date what the student has not typed in.
+
+    If an instructor has `chosen` the files, they take the place of those in `source`.
+    """
     if source == folder:  # as on Binder, where students work in the originals
         return Update(unchanged=names_in(source))
     if source in folder.parents:
         raise EconkitError(f"{folder} is among the original notebooks. Choose another folder.")
     copied, outcome = _read_record(folder), Update()
-    for name in names_in(source):
-        path, latest, given = folder / name, Digests.of(source / name), copied.get(name)
-        present = Digests.of(path) if path.is_file() and not path.is_symlink() else None
+    files = chosen or {name: (source / name).read_bytes() for name in names_in(source)}
+    for name, content in files.items():
+        path, latest, given = folder / name, Digests.of(content), copied.get(name)
+        present = _present(path)
         if not os.path.lexists(path):
             outcome.added.append(name)
         elif latest in (given, present):
@@ -75,11 +87,35 @@ def update(source: Path, folder: Path) -> Update:
             only_outputs_differ = given and given.typed == latest.typed
             (outcome.unchanged if only_outputs_differ else outcome.outdated).append(name)
             continue
-        _write(path, (source / name).read_bytes())
+        _write(path, content)
         copied[name] = latest
+    # Data and modules stay, since the student's work may need them.
+    for name in names_in(folder) if files else []:
+        if name in copied and name not in files and (name.endswith(".ipynb") or name == ORDER):
+            present = _present(folder / name)
+            if present and present.typed == copied[name].typed:
+                (folder / name).unlink()
+                outcome.removed.append(name)
     record = {name: asdict(version) for name, version in copied.items()}
     _write(folder / RECORD, json.dumps(record, indent=1).encode())
     return outcome
+
+
+def _present(path: Path) -> Digests | None:
+    return Digests.of(path) if path.is_file() and not path.is_symlink() else None
+
+
+def fetch_files(folder: str = "") -> None:
+    """Bring here the data and modules that lie beside the notebooks of this folder of the course.
+
+    Colab's set-up cell calls this, since Colab opens a notebook alone.
+    """
+    source = shipped_notebooks() / folder
+    for name in names_in(source):
+        if not name.endswith(".ipynb") and name != ORDER and not os.path.lexists(name):
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / name, name)
+    invalidate_caches()
 
 
 def last_worked_on(folder: Path) -> str | None:

@@ -21,7 +21,7 @@ ECONKIT = [sys.executable, "-c", "from econkit.cli import main; main()"]
 def test_a_second_run_adds_what_is_missing_and_keeps_the_rest(tmp_path, capsys):
     folder = tmp_path / "my course" / "économétrie"
     assert main(["lab", str(folder), "--no-launch"]) == 0
-    first = folder / lab.FIRST_NOTEBOOK
+    first = folder / lab.START
     other = next(path for path in folder.glob("*.ipynb") if path != first)
     original = other.read_bytes()
     first.write_text("my work")
@@ -63,7 +63,7 @@ def fetch_when_up(server, url):
 
 
 @pytest.mark.parametrize(
-    ("saved", "opened"), [(None, lab.FIRST_NOTEBOOK), ("week 3 #2.ipynb", "week%203%20%232.ipynb")]
+    ("saved", "opened"), [(None, lab.START), ("week 3 #2.ipynb", "week%203%20%232.ipynb")]
 )
 def test_jupyterlab_opens_where_the_student_left_off(tmp_path, saved, opened):
     if saved:
@@ -89,4 +89,4 @@ def test_jupyterlab_opens_where_the_student_left_off(tmp_path, saved, opened):
             server.terminate()
             server.communicate()
     assert page == f"/lab/tree/{opened}"
-    assert lab.FIRST_NOTEBOOK in [item["name"] for item in contents]
+    assert lab.START in [item["name"] for item in contents]

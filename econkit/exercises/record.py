@@ -10,12 +10,18 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from econkit.colab import on_colab
 from econkit.errors import EconkitError
 from econkit.exercises.answer_cells import labels_in
 from econkit.exercises.feedback import VERDICTS
+from econkit.syllabus import notebooks_in
 
 PREDICTION = re.compile(r"\.P\d+$", re.IGNORECASE)
 SAVED = "This is what was last saved. Save a notebook to bring its row up to date."
+ON_COLAB = (
+    "Colab keeps your notebooks in Google Drive. Choose Mount Drive in the Files panel, and run "
+    'ek.progress("drive/MyDrive/Colab Notebooks").'
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class Progress:
     unreadable: list[str]
 
     def _notes(self) -> str:
+        if not self.weeks and not self.unreadable:
+            return ON_COLAB
         verdicts = [verdict for week in self.weeks for verdict in week.verdicts.values()]
         damaged = "".join(f" {name} could not be read." for name in self.unreadable)
         return f"{verdicts.count(True)} of {len(verdicts)} right. {SAVED}{damaged}"
@@ -72,13 +80,13 @@ def progress(folder: str | PathLike[str] = ".") -> Progress:
     Predictions are left out, since a wrong one is part of the lesson.
     """
     weeks, unreadable = [], []
-    for path in sorted(Path(folder).expanduser().glob("[!.]*.ipynb")):
+    for path in notebooks_in(Path(folder).expanduser()):
         try:
             if verdicts := _verdicts(json.loads(path.read_bytes())["cells"]):
                 weeks.append(Week(path, verdicts))
         except (OSError, ValueError, LookupError, TypeError):
             unreadable.append(path.name)
-    if not weeks and not unreadable:
+    if not weeks and not unreadable and not on_colab():
         raise EconkitError(
             f"No notebook in {Path(folder).resolve()} has exercises. "
             'Name the folder that holds the weeks, as in ek.progress("workbook").'

@@ -14,6 +14,7 @@ from econkit.workbook import names_in, shipped_notebooks
 COURSE_FILE = "course.toml"
 START = "00-start-here.ipynb"
 TITLE = "The econkit workbook"
+USUAL_PLACES = "masters", "instructor"
 EXAMPLES = {
     "title": '"Econometrics 1"',
     "repository": '"https://github.com/OWNER/NAME"',
@@ -22,6 +23,8 @@ EXAMPLES = {
     "weeks": '[1, 2, "my-week.ipynb", 5]',
     "add": '["homework.py", "quiz1.ipynb"]',
     "drop": '["ps5", "mock-exam-2"]',
+    "masters": '["../private"]',
+    "public": '["quiz1.variance"]',
 }
 # These go into links and commands, so they hold no password, query, space or quotation mark.
 HOST = r"https?://[A-Za-z0-9.-]+(:\d+)?"
@@ -52,7 +55,8 @@ class Course:
     """`chapters` are in reading order: Start here, the weeks, the problem sets, then the rest.
 
     `files` are all else that goes beside the notebooks, such as modules and data, by name.
-    `folder` holds the course file. An address that was not given is empty.
+    `folder` holds the course file. An address that was not given is empty. `masters` are the
+    places to look for masters, and `public` names those of their answers that are no secret.
     """
 
     chapters: tuple[Chapter, ...]
@@ -63,6 +67,8 @@ class Course:
     repository: str = ""
     branch: str = "main"
     hub: str = ""
+    masters: tuple[Path, ...] = ()
+    public: tuple[str, ...] = ()
 
     @property
     def weeks(self) -> list[Chapter]:
@@ -96,7 +102,8 @@ def read_course(path: Path | None = None) -> Course:
     """The course in this file, or in the one that is found. With neither, it is the whole."""
     path = path or find_course_file()
     if path is None:
-        return _choose(shipped_notebooks().parent, {})
+        usual = [str(one.absolute()) for one in map(Path, USUAL_PLACES) if one.is_dir()]
+        return _choose(shipped_notebooks().parent, {"masters": usual})
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         return _choose(path.resolve().parent, {k: _checked(k, v) for k, v in settings.items()})
@@ -161,8 +168,17 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
         tuple(chapter for name, chapter in notebooks.items() if name in out),
         {name: sources[name] for name in others if name not in notebooks and name not in out},
         folder,
+        masters=(folder, *(_place(entry, folder) for entry in settings.get("masters", []))),
+        public=tuple(settings.get("public", [])),
         **{key: value for key, value in settings.items() if key in FORMS},
     )
+
+
+def _place(entry: str, folder: Path) -> Path:
+    path = folder / Path(entry).expanduser()
+    if not path.exists():
+        raise EconkitError(f"masters names {entry!r}, and there is no {path}.")
+    return path.resolve()
 
 
 def _add(entry: str, folder: Path, sources: dict[str, Path]) -> list[str]:

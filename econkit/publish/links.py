@@ -48,16 +48,16 @@ def read_notebook(path: Path) -> NotebookNode:
 
 
 def edit_text(notebook: NotebookNode, change: Callable[[str], str]) -> None:
-    """A handout records its own wording, so that changes too, or it would pass for an answer."""
     for cell in notebook.cells:
-        record = cell.metadata.get("econkit", {})
-        if cell.cell_type == "markdown":
-            cell.source = change(cell.source)
-            if "asked" in record:
-                record["asked"] = change(record["asked"])
-        for released in record.get("cells", []):
-            if released["kind"] == "markdown":
-                released["source"] = change(released["source"])
+        edit_cell(cell, change)
+
+
+def edit_cell(cell: NotebookNode, change: Callable[[str], str]) -> None:
+    """A handout records its own wording, so that changes too, or it would pass for an answer."""
+    if cell.cell_type == "markdown":
+        cell.source = change(cell.source)
+        if "asked" in (record := cell.metadata.get("econkit", {})):
+            record["asked"] = change(record["asked"])
 
 
 def target(chapter: Chapter, link: re.Match[str]) -> str:
@@ -66,10 +66,10 @@ def target(chapter: Chapter, link: re.Match[str]) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(chapter.name), path))
 
 
-def link_to(chapter: Chapter, origin: str = "", text: str = "") -> str:
-    """A Markdown link to the chapter, from the notebook named `origin`."""
-    words = text or re.sub(r"([\[\]|<>\\])", r"\\\1", chapter.title)
-    return f"[{words}]({_path(chapter.name, origin)})"
+def link_to(chapter: Chapter, origin: str = "", folder: str = "") -> str:
+    """A Markdown link from the notebook named `origin` to the chapter, which is in `folder`."""
+    words = re.sub(r"([\[\]|<>])", r"\\\1", chapter.title)
+    return f"[{words}]({_path(posixpath.join(folder, chapter.name), origin)})"
 
 
 def _path(name: str, origin: str) -> str:
@@ -117,7 +117,7 @@ def add_cell(notebook: NotebookNode, position: int, cell: NotebookNode) -> None:
 def _begin_with(text: str, usual: Chapter, chosen: Chapter) -> str:
     if chosen == usual:
         return text
-    return text.replace(link_to(usual, text=f"week {week_number(usual.name)}"), link_to(chosen))
+    return text.replace(f"[week {week_number(usual.name)}]({usual.name})", link_to(chosen))
 
 
 def _table(course: Course, table: re.Match[str], text: str) -> str:

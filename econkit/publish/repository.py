@@ -1,0 +1,97 @@
+"""The students' repository. It is made from a list of what goes in, never by leaving things out."""
+
+import posixpath
+import re
+from importlib import metadata
+from pathlib import Path
+
+from econkit.publish.course import Course
+from econkit.publish.edition import edition
+from econkit.publish.for_colab import colab_copies
+from econkit.publish.launch import COLAB, NOTEBOOKS, buttons
+from econkit.publish.links import LINK, link_to
+
+PACKAGE = Path(__file__).resolve().parents[1]
+KIT = Path(__file__).with_name("kit")
+# These go in as they are in the project. pyproject.toml puts the same into the wheel's metadata.
+PROJECT_FILES = (
+    "pyproject.toml",
+    "binder/.dockerignore",
+    "binder/environment.yml",
+    "binder/postBuild",
+    "jupyter/*.json",
+    "docs/students.md",
+    "docs/reference.md",
+    "docs/reference/*.md",
+)
+IGNORED = "/workbook/\n/.venv/\n/dist/\n__pycache__/\n.ipynb_checkpoints/\n"
+ATTRIBUTES = "# Scripts and data files reach every computer byte for byte.\n* -text\n"
+
+
+def write_repository(folder: Path, course: Course) -> None:
+    """Fill an empty folder."""
+    files = _package() | _project()
+    files |= {f"{NOTEBOOKS}/{name}": content for name, content in edition(course).items()}
+    files |= {f"{COLAB}/{name}": content for name, content in colab_copies(course).items()}
+    environment = files["binder/environment.yml"].decode().partition("\n")[2]
+    texts = {
+        "README.md": _readme(course),
+        "Makefile": (KIT / "Makefile").read_text(encoding="utf-8"),
+        "environment.yml": f"{environment}      - --editable .\n",
+        ".gitignore": IGNORED,
+        ".gitattributes": ATTRIBUTES,
+    }
+    texts |= {name: _with_live_links(name, files) for name in files if name.startswith("docs/")}
+    files |= {name: text.encode() for name, text in texts.items()}
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    (folder / "binder/postBuild").chmod(0o755)
+
+
+def _package() -> dict[str, bytes]:
+    """A wheel holds every notebook inside the package, and those must not come along."""
+    paths = (path.relative_to(PACKAGE) for path in sorted(PACKAGE.rglob("*")) if path.is_file())
+    return {
+        f"econkit/{path.as_posix()}": (PACKAGE / path).read_bytes()
+        for path in paths
+        if path.parts[0] != NOTEBOOKS
+        and not any(part.startswith((".", "__pycache__")) for part in path.parts)
+    }
+
+
+def _project() -> dict[str, bytes]:
+    root = PACKAGE.parent
+    if (PACKAGE / NOTEBOOKS).is_dir():  # installed from a wheel
+        installed = metadata.files("econkit-workbook") or []
+        first = next(file for file in installed if file.match("extra_metadata/pyproject.toml"))
+        root = Path(first.locate()).parent
+    paths = [path for pattern in PROJECT_FILES for path in sorted(root.glob(pattern))]
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+
+
+def _with_live_links(name: str, files: dict[str, bytes]) -> str:
+    """A page of the docs, without its links to the instructors' pages."""
+
+    def follow(link: re.Match[str]) -> str:
+        if link["code"]:
+            return link[0]
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(name), link["path"]))
+        return link[0] if path in files else link["text"]
+
+    return LINK.sub(follow, files[name].decode())
+
+
+def _readme(course: Course) -> str:
+    rows = ["| Notebook | Open it on |", "|---|---|"] if course.repository else []
+    for chapter in course.chapters:
+        ways = [f"[{label}]({url})" for label, url in buttons(course, chapter.name).items()]
+        link = link_to(chapter, folder=NOTEBOOKS)
+        rows.append(f"| {link} | {' · '.join(ways)} |" if ways else f"- {link}")
+    clone = f"git clone --branch {course.branch} {course.repository} course\ncd course\n"
+    return (KIT / "README.md").read_text(encoding="utf-8").format(
+        title=re.sub(r"([\\`*_\[\]<>&#$~])", r"\\\1", course.title),
+        clone=clone if course.repository else "",
+        source=f"git+{course.repository}@{course.branch}" if course.repository else ".",
+        notebooks="\n".join(rows),
+    )
