@@ -137,7 +137,7 @@ def _cell(raw: dict[str, Any]) -> Cell:
         kind=str(raw["cell_type"]),
         source=writable(source),
         tag=str((metadata.get("nbgrader") or {}).get("grade_id") or ""),
-        id=str(raw.get("id", "")),
+        id=str(raw.get("id") or metadata.get("id") or ""),  # Colab keeps it in the metadata
         pictures=tuple(
             Picture(name, media_type, "".join(content))
             for name, bundle in bundles

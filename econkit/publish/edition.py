@@ -3,9 +3,9 @@
 import nbformat
 from nbformat import NotebookNode
 
-from econkit.syllabus import ORDER
 from econkit.publish.course import Course
 from econkit.publish.links import mended, read_notebook
+from econkit.syllabus import ORDER
 
 
 def edition(course: Course) -> dict[str, bytes]:

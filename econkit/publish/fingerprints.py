@@ -27,7 +27,7 @@ MOST_OF_IT = 0.75
 
 
 @dataclass(frozen=True)
-class Wording:
+class Passage:
     """Text in the form in which it is compared."""
 
     text: str
@@ -40,7 +40,7 @@ class Wording:
     def tokens(self) -> str:
         return f" {' '.join(TOKEN.findall(self.text))} "
 
-    def holds(self, piece: "Wording") -> bool:
+    def holds(self, piece: "Passage") -> bool:
         return piece.words <= self.words and piece.tokens in self.tokens
 
 
@@ -50,13 +50,13 @@ class Fingerprint:
 
     name: str
     master: Path
-    pieces: tuple[Wording, ...]
+    pieces: tuple[Passage, ...]
 
     @cached_property
     def size(self) -> int:
         return sum(len(piece.tokens) for piece in self.pieces)
 
-    def found_in(self, text: Wording) -> str:
+    def found_in(self, text: Passage) -> str:
         """The longest piece that the text has, if it has enough to give the answer away."""
         found = {piece.text: len(piece.tokens) for piece in self.pieces if text.holds(piece)}
         sizes = found.values()
@@ -83,9 +83,9 @@ def masters_in(place: Path) -> Iterator[tuple[Path, list[Cell]]]:
 
 def fingerprints(master: Path, cells: list[Cell]) -> Iterator[Fingerprint]:
     """What the handout itself shows is no part of any."""
-    shown = Wording("\n".join(outside_solutions(c) for c in cells if not HIDDEN.search(c.source)))
+    shown = Passage("\n".join(outside_solutions(c) for c in cells if not HIDDEN.search(c.source)))
     for name, texts in _secrets(cells):
-        pieces = (Wording(text.strip()) for text in dict.fromkeys(texts) if TOKEN.search(text))
+        pieces = (Passage(text.strip()) for text in dict.fromkeys(texts) if TOKEN.search(text))
         if hidden := tuple(piece for piece in pieces if not shown.holds(piece)):
             yield Fingerprint(f"{master.stem}.{name}", master, hidden)
 

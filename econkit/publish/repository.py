@@ -89,9 +89,13 @@ def _readme(course: Course) -> str:
         link = link_to(chapter, folder=NOTEBOOKS)
         rows.append(f"| {link} | {' · '.join(ways)} |" if ways else f"- {link}")
     clone = f"git clone --branch {course.branch} {course.repository} course\ncd course\n"
-    return (KIT / "README.md").read_text(encoding="utf-8").format(
-        title=re.sub(r"([\\`*_\[\]<>&#$~])", r"\\\1", course.title),
-        clone=clone if course.repository else "",
-        source=f"git+{course.repository}@{course.branch}" if course.repository else ".",
-        notebooks="\n".join(rows),
+    return (
+        (KIT / "README.md")
+        .read_text(encoding="utf-8")
+        .format(
+            title=re.sub(r"([\\`*_\[\]<>&#$~])", r"\\\1", course.title),
+            clone=clone if course.repository else "",
+            source=f"git+{course.repository}@{course.branch}" if course.repository else ".",
+            notebooks="\n".join(rows),
+        )
     )

@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from econkit.colab import notebook_in_browser, on_colab
 from econkit.coursework.notebook import (
     CLOSING_TAG,
     REVIEW_CALL,
@@ -55,10 +56,17 @@ To have it while you work, paste this into a new cell in its place:
 """
 CLOSING = """
 This is not a mark: it cannot tell a right answer from a wrong one.
-
+"""
+ON_JUPYTER = """\
 To hand in: choose File → Save Notebook, then File → Download, and upload
 that .ipynb file. Binder keeps nothing and stops after ten idle minutes, so
 download whenever you pause. To carry on, drag your file into its file list."""
+ON_COLAB = """\
+To hand in: choose File → Download → Download .ipynb, and upload that file.
+To keep your work, choose File → Save a copy in Drive."""
+UNSEEN = """
+Colab did not show this check the notebook, so it read only the cells that
+you ran. Choose Runtime → Restart session and run all to be sure of those."""
 
 
 def expectation(question: Question) -> str:
@@ -128,13 +136,16 @@ def review(
     heading = "To look at:" if lines else "Every question has an answer of the right shape."
     for cell in _deleted(outline, saved):
         lines += [PUT_BACK, indent(cell.source, "    ")]
-    print(heading, *lines, CLOSING, sep="\n")
+    lines += [UNSEEN] if on_colab() and not saved else []
+    print(heading, *lines, CLOSING, ON_COLAB if on_colab() else ON_JUPYTER, sep="\n")
 
 
 def _saved_cells(variables: Mapping[str, Any]) -> list[Cell]:
     """The cells of this notebook as last saved. JupyterLab and VS Code both say where it is."""
     path = os.environ.get("JPY_SESSION_NAME") or variables.get("__vsc_ipynb_file__") or ""
     with suppress(OSError, EconkitError):
+        if on_colab():
+            return parse(notebook_in_browser()).cells
         return parse(
             (Path(path) if Path(path).exists() else Path(Path(path).name)).read_bytes()
         ).cells

@@ -1,0 +1,104 @@
+"""The students' repository works alone, whether a clone or a wheel wrote it."""
+
+import os
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+import yaml
+
+from econkit.publish.leaks import Secrets
+from econkit.publish.repository import write_repository
+from tests.publish.chosen import ADDRESS, course_in, own_notebook
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, cwd, **environment):
+    done = subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("instructor")
+    own_notebook(folder / "mine.ipynb", "# Mine", "import homework")
+    (folder / "homework.py").write_text("ANSWER = 42\n")
+    (folder / "marks.csv").write_text("private")
+    choice = 'title = "Econ <1> *A*"\nweeks = [2, "mine.ipynb", 1]\nadd = ["homework.py"]\n'
+    return course_in(folder, ADDRESS + choice)
+
+
+@pytest.fixture(scope="module")
+def students(course, tmp_path_factory):
+    write_repository(folder := tmp_path_factory.mktemp("students"), course)
+    return folder
+
+
+def test_the_shipped_course_raises_no_alarm(tmp_path, students):
+    secrets = Secrets.of(replace(course_in(tmp_path, ""), masters=(ROOT / "instructor",)))
+    assert len(secrets.prints) > 150
+    secrets.check(students)
+
+
+def test_it_holds_what_was_chosen_and_no_dead_link(students):
+    files = files_in(students)
+    assert {name.partition("/")[0] for name in files} == {
+        *("README.md", "Makefile", "environment.yml", "pyproject.toml", ".gitignore"),
+        *(".gitattributes", "binder", "colab", "docs", "econkit", "jupyter", "notebooks"),
+    }
+    assert "notebooks/homework.py" in files and not any("03-" in name for name in files)
+    assert files["README.md"].startswith(b"# Econ \\<1\\> \\*A\\*\n")
+    for page in [students / "README.md", *students.glob("docs/**/*.md")]:
+        for path in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
+            assert (page.parent / unquote(path)).exists(), (page, path)
+
+
+def test_make_conda_and_binder_are_the_projects_own(students):
+    for name in "environment.yml", "binder/environment.yml":
+        ours, theirs = (yaml.safe_load((root / name).read_bytes()) for root in (ROOT, students))
+        assert ours == theirs
+    assert os.access(students / "binder/postBuild", os.X_OK)
+    plan = "make", "--dry-run", "--always-make", "--no-print-directory", "lab"
+    ours, theirs = (subprocess.check_output(plan, cwd=root) for root in (ROOT, students))
+    assert ours == theirs
+
+
+def test_it_installs_from_git_and_that_install_publishes_the_same(students, course, tmp_path):
+    clone, site = tmp_path / "clone", tmp_path / "site"
+    clone.mkdir()
+    git = "git", f"--work-tree={students}", "-c", "user.name=test", "-c", "user.email="
+    run("git", "init", cwd=clone)
+    run(*git, "add", "--all", cwd=clone)
+    run(*git, "-c", "commit.gpgsign=false", "commit", "--message", "Publish", cwd=clone)
+    offline = "--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir", "--no-compile"
+    pip = sys.executable, "-m", "pip", "install", *offline
+    run(*pip, "--target", site, f"git+{clone.as_uri()}", cwd=tmp_path)
+
+    run(site / "bin/econkit", "lab", "--no-launch", cwd=tmp_path, PYTHONPATH=str(site))
+    workbook = files_in(tmp_path / "workbook")
+    assert workbook.pop(".econkit-copies.json") and workbook == files_in(students / "notebooks")
+
+    script = """
+from pathlib import Path
+from econkit.publish.course import read_course
+from econkit.publish.repository import write_repository
+from econkit.workbook import fetch_files
+write_repository(Path("again"), read_course())
+fetch_files()
+import homework
+"""
+    run(sys.executable, "-c", script, cwd=tmp_path, PYTHONPATH=str(site))
+    first, again = files_in(students), files_in(tmp_path / "again")
+    differ = {name for name in first if first[name] != again.get(name)}
+    assert {name.partition("/")[0] for name in differ} <= {"README.md", "colab", "notebooks"}
+    assert again.keys() == {name for name in first if not name.startswith("colab/")}
