@@ -5,7 +5,7 @@ Moodle and Blackboard give times without a zone, so every time here is by the pl
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from econkit.errors import EconkitError
 
@@ -17,8 +17,8 @@ WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 DATES = ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"]
 
 
-def read_time(typed: str) -> datetime:
-    """Seconds are dropped, so all of a deadline's minute is on time."""
+def read_time(typed: str, by_hand: bool = True) -> str:
+    """As "2027-01-15 17:00". Seconds are dropped, so all of a deadline's minute is on time."""
 
     def refusal(problem: str) -> EconkitError:
         return EconkitError(f'{typed!r} {problem}. Write a time as in "2027-01-15 17:00".')
@@ -33,7 +33,7 @@ def read_time(typed: str) -> datetime:
         raise refusal("has no such time of day")
     if clock["half"]:
         hour = hour % 12 + 12 * (clock["half"] == "p")
-    elif len(clock["hour"]) == 1 or (hour, minute) == (11, 59):
+    elif by_hand and (len(clock["hour"]) == 1 or (hour, minute) == (11, 59)):
         raise refusal("could be in the morning or the evening, so add am or pm")
 
     rest = f"{text[: clock.start()]} {text[clock.end() :]}"
@@ -44,7 +44,7 @@ def read_time(typed: str) -> datetime:
         raise refusal(f"could be {' or '.join(f'{day.day} {day:%B}' for day in days)}")
     if (weekday := WEEKDAY.search(rest)) and weekday[1] != f"{days[0]:%a}".lower():
         raise refusal(f"is a {days[0]:%A}")
-    return datetime.combine(days[0], time(hour, minute))
+    return f"{days[0]} {hour:02}:{minute:02}"
 
 
 def _dates(text: str) -> list[date]:
@@ -60,9 +60,23 @@ def _dates(text: str) -> list[date]:
 def stored_time(text: str) -> str:
     """A platform's time as we store it, or nothing if it cannot be read for certain."""
     try:
-        return f"{read_time(text):%Y-%m-%d %H:%M}"
+        return read_time(text, by_hand=False)
     except EconkitError:
         return ""
+
+
+def read_span(typed: str) -> timedelta:
+    found = re.fullmatch(r"([1-9]\d{0,3}) ?(week|day|hour|min)(?:ute)?s?", typed.lower())
+    if not found:
+        raise EconkitError(
+            f'{typed!r} is not a length of time. Write it as in "15 minutes" or "5 days".'
+        )
+    return timedelta(**{f"{found[2].replace('min', 'minute')}s": int(found[1])})
+
+
+def now() -> str:
+    """For the history, which is in UTC."""
+    return datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
 
 
 def in_words(stored: str) -> str:

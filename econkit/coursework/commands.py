@@ -1,4 +1,4 @@
-"""The `grade`, `merge` and `export` commands. Each imports what it needs only when it runs."""
+"""The commands that mark and return work. Each imports what it needs only when it runs."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -41,6 +41,8 @@ def add_commands(subparsers: Any) -> None:
     command.add_argument("copies", type=Path, nargs="*", metavar="COPY", help="a marker's copy")
     command.set_defaults(run=_merge)
 
+    _add_deadline(subparsers)
+
     about = "make the file that uploads the final totals to Canvas, Moodle or Blackboard"
     command = subparsers.add_parser("export", help=about, description=about)
     command.add_argument("folder", type=Path, metavar="DIR", help="the folder that grade wrote")
@@ -49,6 +51,48 @@ def add_commands(subparsers: Any) -> None:
     command.add_argument("--column", help="the assignment's name on the platform")
     command.add_argument("--scale", action="store_true", help="rescale to the platform's maximum")
     command.set_defaults(run=_export)
+
+
+def _add_deadline(subparsers: Any) -> None:
+    about = "state or show the deadline, the late penalty, extensions and waivers"
+    epilog = "What you state is remembered. To remove a term, give it the value none."
+    command = subparsers.add_parser("deadline", help=about, description=about, epilog=epilog)
+    command.add_argument("folder", type=Path, metavar="DIR", help="the folder that grade wrote")
+    add = command.add_argument_group("for the class").add_argument
+    add("--due", metavar="TIME", help='by the clock of your platform, as in "2027-01-15 17:00"')
+    add("--penalty", help='as in "10%% per day", "2 points per hour", "20%%" or "5%% of earned"')
+    add("--cap", help='the most that lateness can cost, as in "30%%" or "10 points"')
+    add("--grace", metavar="DELAY", help='a delay that costs nothing, as in "15 minutes"')
+    add("--cutoff", metavar="DELAY", help='work later than this earns nothing, as in "5 days"')
+    add("--zone", help="the platform's time zone, which a penalty per hour needs: Europe/London")
+    add("--platform-penalty", choices=["off", "none"], help="Canvas's own late policy is off")
+    add = command.add_argument_group("for named students").add_argument
+    add("--student", nargs="+", action="extend", metavar="WHO", help="IDs, usernames or names")
+    add("--extension", metavar="TIME", help="their own deadline")
+    add(
+        "--waive",
+        dest="waiver",
+        nargs="?",
+        const="yes",
+        choices=["yes", "none"],
+        help="charge them nothing",
+    )
+    add(
+        "--handed-in",
+        metavar="TIME",
+        help='when their file came, or "on time". Without --student, "on time" goes to every file '
+        "of which the platform says nothing",
+    )
+    command.set_defaults(run=_deadline)
+
+
+def _deadline(arguments: Namespace) -> None:
+    from econkit.coursework.marks.deadline import TERMS, deadline
+    from econkit.coursework.marks.terminal import show_stated
+
+    given = {name: getattr(arguments, name.replace(" ", "_")) for name in TERMS}
+    typed = {name: text for name, text in given.items() if text is not None}
+    show_stated(deadline(arguments.folder, typed, arguments.student or []), arguments.folder)
 
 
 def _grade(arguments: Namespace) -> None:

@@ -12,7 +12,8 @@ from econkit.coursework.intake.archive import receive
 from econkit.coursework.intake.claim import Claim
 from econkit.coursework.intake.files import Upload, uploads
 from econkit.coursework.intake.identity import absentees, triage
-from econkit.coursework.intake.roster import NO_IDS, Roster, Student, read_roster
+from econkit.coursework.intake.roster import NO_IDS, Roster, read_roster, remembered_roster
+from econkit.coursework.intake.timing import add_timing
 from econkit.coursework.intake.wording import handed_out, with_record
 from econkit.coursework.limits import CELL_SECONDS
 from econkit.coursework.marks.automatic import score_all
@@ -96,7 +97,7 @@ def _roster(folder: MarksFolder, given: Roster | None) -> Roster:
     """The last roster that was given still holds, so a late file is checked like the rest."""
     if given:
         folder.ledger.remember("roster", given.students)
-    roster = Roster(Student(**student) for student in folder.ledger.recall("roster") or [])
+    roster = remembered_roster(folder.ledger)
     if roster.lacks_ids:
         folder.notices.append(NO_IDS)
     return roster
@@ -116,6 +117,7 @@ def _claims(
     before = last_run.by_work() if last_run else {}
     claims = triage(master, received, roster, works, settled, before)
     folder.ledger.keep(works.values())
+    add_timing(claims, roster, folder.ledger)
     if kept := sum(claim.counts and not claim.received.fresh for claim in claims):
         folder.notices.append(f"Files kept from earlier runs, beside those given now: {kept}.")
     return claims

@@ -16,6 +16,7 @@ HEADING = re.compile(r"^##+ +(.+)", re.MULTILINE)
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 TAKEN = {"student_id", "name", "file", "status", "late", "reason", "total", "total_max"}
 TAKEN |= {"auto_points", "auto_max", "written_points", "written_max", "review", "key"}
+TAKEN |= {"late_penalty", "late_note"}
 
 
 @dataclass(frozen=True)

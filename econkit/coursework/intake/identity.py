@@ -118,7 +118,6 @@ def _compare_with_roster(claim: Claim, roster: Roster) -> None:
         sender = namesakes[0]
     if student := sender or holder:
         entry.name = student.name or entry.name
-        entry.late = entry.late or student.late
         if student.draft and claim.counts:
             entry.note = f"{entry.note} {DRAFT}".strip()
     if entry.status:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from econkit.coursework.clock import stored_time
+
 
 @dataclass(frozen=True)
 class Platform:
@@ -31,6 +33,8 @@ class Platform:
     uploads_every_row: bool = False
     takes_semicolons: bool = True
     quotes_every_cell: bool = False
+    # Whether it may take a late penalty of its own off an uploaded mark, without showing that.
+    has_late_policy: bool = False
 
 
 # lastfirst[_LATE]_<user>_<upload>_<original name>; a link or typed text has no upload number.
@@ -42,6 +46,7 @@ CANVAS = Platform(
     test_student="studenttest|teststudent",
     signs=({"id", "section", "sisuserid"}, {"id", "section", "sisloginid"}),
     user_heading="id",
+    has_late_policy=True,
     untouchable={
         "ex": "Canvas has this student as excused.",
         "n/a": "Canvas has not assigned this work to this student.",
@@ -119,8 +124,9 @@ def origin(file: str) -> Origin:
     found, platform = min(matches, key=lambda match: match[0].start())
     parts = found.groupdict("")
     late = ("yes" if parts["late"] else "no") if "late" in parts else ""
-    time = parts.get("time", "")
-    number = int((parts.get("upload") or time.replace("-", "") or "0")[:30])
+    stamp = parts.get("time", "").split("-")
+    number = int((parts.get("upload") or "".join(stamp) or "0")[:30])
+    time = stored_time(f"{'-'.join(stamp[:3])} {':'.join(stamp[3:])}") if "time" in parts else ""
     return Origin(parts["name"], account(platform, parts["user"] or "0"), late, number, time)
 
 

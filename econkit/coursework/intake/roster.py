@@ -9,6 +9,7 @@ from pathlib import Path
 from econkit.coursework.clock import stored_time
 from econkit.coursework.intake.listing import ID_HEADINGS, Listing, plain, read_listing
 from econkit.coursework.intake.platforms import MOODLE, PLATFORMS, Origin, account
+from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.notebook import normal_id, writable
 from econkit.errors import EconkitError
 
@@ -134,6 +135,10 @@ def _with_status(student: Student, status: str, time: str, in_group: bool) -> St
     return replace(
         student, late=late, draft=draft, in_group=in_group, handed_in=handed_in, extension=extension
     )
+
+
+def remembered_roster(ledger: Ledger) -> Roster:
+    return Roster(Student(**student) for student in ledger.recall("roster") or [])
 
 
 def read_roster(path: Path) -> Roster:

@@ -9,9 +9,17 @@ from pathlib import Path
 from econkit.coursework.intake.identity import is_borrowed
 from econkit.coursework.intake.listing import Listing, read_listing
 from econkit.coursework.intake.platforms import PLATFORMS, origin
-from econkit.coursework.intake.roster import NO_IDS, Roster, Student, is_same_person, students
+from econkit.coursework.intake.roster import (
+    NO_IDS,
+    Roster,
+    Student,
+    is_same_person,
+    remembered_roster,
+    students,
+)
 from econkit.coursework.marks.folder import BACKUPS, UPLOADS, MarksFolder, open_folder, rewritten
 from econkit.coursework.marks.gradebook import publish
+from econkit.coursework.marks.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Results
 from econkit.coursework.marks.upload import (
     decimal_mark,
@@ -104,6 +112,7 @@ def _export(
             "grades, or turn off anonymous grading, and download the gradebook again. If it is "
             "not anonymous, it has not been assigned to these students."
         )
+    _check_lateness(folder, results, listed, table)
     if listed.lacks_ids:
         done.notices.append(NO_IDS)
     stated = stated_maximum(table, column)
@@ -144,6 +153,34 @@ def _final_results(folder: MarksFolder) -> Results:
         file = published.newly_settled[0].file
         raise EconkitError(f"You have settled {file} since. Run `econkit grade` again.")
     return results
+
+
+def _check_lateness(folder: MarksFolder, results: Results, listed: Roster, table: Listing) -> None:
+    """Refuse a late penalty that the platform may take again, or that its times have outdated."""
+    deadlines, known = Deadlines(stated_terms(folder.ledger)), remembered_roster(folder.ledger)
+    if not deadlines.policy:
+        return
+    may_repeat = PLATFORMS[table.platform].has_late_policy
+    is_off = deadlines.of_class.get("platform penalty")
+    if may_repeat and not is_off and any(e.penalty for e in results.entries if e.total is not None):
+        raise EconkitError(
+            "If the course has a late policy on Canvas, that would come off these totals as well "
+            "as your penalty. Look under Grades → Settings → Late Policies. If it is off, run "
+            f"`econkit deadline {folder.path} --platform-penalty off`. If it is on, run "
+            f"`econkit deadline {folder.path} --penalty none`."
+        )
+    senders = {entry.account for entry in results.entries if entry.parts}
+    for now in listed.students:
+        for before in known.with_account(now.account) * (now.account in senders):
+            if now.handed_in and (now.handed_in, now.extension) != (
+                before.handed_in,
+                before.extension,
+            ):
+                raise EconkitError(
+                    f"This worksheet has another time or extension for {_called(now)} than the "
+                    "one that the late penalties come from. Download the submissions again, and "
+                    "give them to `econkit grade` with a fresh worksheet as --roster."
+                )
 
 
 def _totals(

@@ -4,10 +4,12 @@ import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import StringIO
+from operator import itemgetter
 from typing import Any
 
 from econkit.coursework.marks.copies import mention_waiting_copies, take_own_sheet
 from econkit.coursework.marks.folder import GRADEBOOK, HISTORY, MarksFolder
+from econkit.coursework.marks.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.ledger import Ledger, Work
 from econkit.coursework.marks.marking import apply_marks, settlement
 from econkit.coursework.marks.pages import write_pages
@@ -28,6 +30,7 @@ class Published:
     notices: list[str]
     conflicts: list[str]
     newly_settled: list[Entry]
+    deadlines: Deadlines
 
     def refuse_conflicts(self) -> None:
         if self.conflicts:
@@ -46,7 +49,9 @@ def publish(folder: MarksFolder, results: Results) -> Published:
         _row(results, entry).values() for entry in results.entries if entry.status != SUPERSEDED
     )
     _write_table(folder, GRADEBOOK, [_row(results, Entry()), *rows])
-    _write_table(folder, HISTORY, [HISTORY_COLUMNS, *_history(folder.ledger)])
+    _write_table(
+        folder, HISTORY, [HISTORY_COLUMNS, *sorted(_history(folder.ledger), key=itemgetter(0))]
+    )
     write_pages(folder.path, results)
     mention_waiting_copies(folder)
 
@@ -55,7 +60,9 @@ def publish(folder: MarksFolder, results: Results) -> Published:
     disputes = answers + [(entry.file, settled.conflict) for entry, settled in files]
     conflicts = [f"{subject}. {conflict}" for subject, conflict in disputes if conflict]
     newly = [e for e, now in files if e.settled != now.value and not now.conflict]
-    return Published(results, folder.notices, conflicts, newly)
+    return Published(
+        results, folder.notices, conflicts, newly, Deadlines(stated_terms(folder.ledger))
+    )
 
 
 def refresh_sheet(folder: MarksFolder, results: Results) -> None:
@@ -86,7 +93,7 @@ def _write_table(folder: MarksFolder, name: str, rows: Iterable[Iterable[str]]) 
         draft.write_bytes(content)
 
 
-def _history(ledger: Ledger) -> Iterator[Iterable[str]]:
+def _history(ledger: Ledger) -> Iterator[list[str]]:
     works = ledger.works()
     for change in ledger.changes():
         if change.source == MASTER:
@@ -94,7 +101,10 @@ def _history(ledger: Ledger) -> Iterator[Iterable[str]]:
         work = works.get(change.work, Work(""))
         typed = change.question, change.field, change.value, change.source
         cells = change.time, work.student_id, work.file, *typed, "yes" if change.disputed else ""
-        yield map(_as_text, cells)
+        yield [*map(_as_text, cells)]
+    for term in stated_terms(ledger):
+        typed = "", term.name, term.value or "none", "econkit deadline"
+        yield [*map(_as_text, [term.time, term.student_id, term.file, *typed, ""])]
 
 
 def _row(results: Results, entry: Entry) -> dict[str, str]:
@@ -114,9 +124,11 @@ def _row(results: Results, entry: Entry) -> dict[str, str]:
         **{name: earned([name]) for name in results.points},
         "written_points": earned(written),
         "written_max": sum(results.points[name] for name in written),
+        "late_penalty": None if entry.total is None else entry.penalty,
         "total": entry.total,
         "total_max": sum(results.points.values()),
         "late": entry.late,
+        "late_note": entry.lateness,
         "reason": entry.remarks,
     }
     return {column: _as_text(value) for column, value in row.items()}

@@ -11,9 +11,10 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+
+from econkit.coursework.clock import now
 
 MARK, COMMENT, SETTLE, ITEM = "mark", "comment", "settle", "rubric"
 # The value of a mark by which a person accepts the automatic points.
@@ -129,7 +130,7 @@ class Ledger:
 
     def record(self, changes: Iterable[Change]) -> list[Change]:
         """Add the changes, and return those that were new to the ledger."""
-        added, now = [], datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
+        added, time = [], now()
         with self.transaction():
             for change in changes:
                 history = [c for c in self.history_of(change) if c.field == change.field]
@@ -141,7 +142,7 @@ class Ledger:
                     last and last.value != change.value and not change.comes_after(last)
                 )
                 id = change.id or secrets.token_hex(8)
-                added.append(replace(change, disputed=disputed, time=now, number=None, id=id))
+                added.append(replace(change, disputed=disputed, time=time, number=None, id=id))
                 self._insert("changes", added[-1])
         return added
 

@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 
+from econkit.coursework.marks.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.ledger import (
     ACCEPTED,
     COMMENT,
@@ -12,7 +13,15 @@ from econkit.coursework.marks.ledger import (
     open_disputes,
     standing,
 )
-from econkit.coursework.marks.results import MARKED, UNFINISHED, Entry, Part, Results, Settlement
+from econkit.coursework.marks.results import (
+    MARKED,
+    UNFINISHED,
+    UNTIMED,
+    Entry,
+    Part,
+    Results,
+    Settlement,
+)
 from econkit.coursework.marks.rubric import Rubric, Ticks, follow_master
 
 CHANGED = "The answer changed after marking."
@@ -40,13 +49,16 @@ def apply_marks(results: Results, ledger: Ledger) -> None:
     for name, text in results.rubrics.items():
         follow_master(ledger, name, text, results.points[name])
     works, rubrics = ledger.works(), {name: Rubric.of(ledger, name) for name in results.points}
+    deadlines = Deadlines(stated_terms(ledger))
     for entry in results.entries:
         for name, part in entry.parts.items():
             history = ledger.history(works[entry.work].sender, name)
             apply_history(part, results.points[name], rubrics[name], history)
+        deadlines.assess(entry, sum(results.points.values()))
         if entry.parts:
-            entry.reason = _outstanding(entry)
-            entry.status = UNFINISHED if entry.reason else MARKED
+            to_mark = _outstanding(entry)
+            entry.reason = f"{to_mark} {entry.untimed}".strip()
+            entry.status = UNFINISHED if to_mark else UNTIMED if entry.untimed else MARKED
 
 
 def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Change]) -> None:

@@ -12,6 +12,7 @@ FORMAT = 2
 
 MARKED = "marked"
 UNFINISHED = "partly marked"
+UNTIMED = "lateness unknown"
 NEEDS_ATTENTION = "needs attention"
 NO_SUBMISSION = "no submission"
 SUPERSEDED = "not counted"
@@ -57,6 +58,19 @@ class Settlement:
     conflict: str = ""
 
 
+@dataclass(frozen=True)
+class Timing:
+    """What the platform says of a file: whether it is `late`, and two times by its own clock.
+
+    Any of them may be missing. `gap` says why there is no time of handing in.
+    """
+
+    late: str = ""
+    handed_in: str = ""
+    extension: str = ""
+    gap: str = ""
+
+
 @dataclass
 class Entry:
     """A file that was handed in, or a student on the roster who handed in none.
@@ -67,7 +81,8 @@ class Entry:
     the sender, where only the notebook itself says that its ID is theirs.
 
     `late` is "yes", "no", or empty if that is not known. The `penalty` is in points, and the
-    sentence `lateness` tells the student how it came about, or why there is none.
+    sentence `lateness` tells the student how it came about, or why there is none. `untimed`
+    says why the penalty cannot be known yet. All four follow from the `timing` and the deadline.
     """
 
     file: str = ""
@@ -84,6 +99,8 @@ class Entry:
     addressee: str = ""
     penalty: float = 0
     lateness: str = ""
+    untimed: str = ""
+    timing: Timing | None = None
 
     @property
     def remarks(self) -> str:
@@ -132,7 +149,8 @@ def results_from(stored: dict[str, Any]) -> Results:
     entries = []
     for entry in stored["entries"]:
         parts = {name: Part(**part) for name, part in entry["parts"].items()}
-        entries.append(Entry(**(entry | {"parts": parts})))
+        timing = Timing(**entry["timing"]) if entry.get("timing") else None
+        entries.append(Entry(**(entry | {"parts": parts, "timing": timing})))
     stored["entries"] = entries
     return Results(**stored)
 

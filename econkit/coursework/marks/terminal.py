@@ -1,12 +1,13 @@
-"""What `grade`, `merge` and `export` say when they end."""
+"""What `grade`, `merge`, `deadline` and `export` say when they end."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from econkit.coursework.marks.deadline import Stated
 from econkit.coursework.marks.export import Exported
 from econkit.coursework.marks.gradebook import Published
-from econkit.coursework.marks.results import NEEDS_ATTENTION, UNFINISHED, Results
+from econkit.coursework.marks.results import NEEDS_ATTENTION, SUPERSEDED, UNFINISHED, Results
 
 IDS_SHOWN = 8
 
@@ -18,6 +19,7 @@ def show_published(published: Published, folder: Path) -> None:
     checks = _checks(published.results)
     _section("Files that need attention", held)
     _section("Answers to check", checks)
+    _show_lateness(published)
     _section("Notes", noted + published.notices)
     counts = Counter(entry.status for entry in entries)
     print(*(f"{status.capitalize()}: {count}." for status, count in sorted(counts.items())))
@@ -29,8 +31,42 @@ def show_published(published: Published, folder: Path) -> None:
         print("Settle the files above on the sheet's 'files' tab, then run `econkit grade` again.")
     if checks:
         print("For each answer to check, type its mark, or delete its note under 'check'.")
+    if any(entry.untimed for entry in entries):
+        print(
+            f"Where lateness is unknown, run `econkit deadline {folder} --student ID` with "
+            '--handed-in TIME, --handed-in "on time" or --waive.'
+        )
     if counts[UNFINISHED]:
         print("Finish the marking in the sheet, then run `econkit export`.")
+
+
+def show_stated(stated: Stated, folder: Path) -> None:
+    if not str(stated.published.deadlines):
+        print("There is no deadline, and late work costs nothing.")
+    _section("For named students", stated.exceptions)
+    show_published(stated.published, folder)
+
+
+def _show_lateness(published: Published) -> None:
+    if not (terms := str(published.deadlines)):
+        return
+    print(terms)
+    entries, policy = published.results.entries, f" {published.deadlines.policy}"
+    retried = {e.account for e in entries if e.status == SUPERSEDED and e.file.endswith(".ipynb")}
+    late, untimed = [], defaultdict(list)
+    for entry in entries:
+        if entry.untimed:
+            untimed[entry.untimed].append(entry.student_id)
+        elif entry.late == "yes" and entry.parts:
+            line = f"{entry.student_id}: {entry.lateness.removesuffix(policy)}"
+            if entry.penalty and entry.total is not None:
+                line += f" {entry.earned:g} less a penalty of {entry.penalty:g} is {entry.total:g}."
+            if entry.penalty and entry.account and entry.account in retried:
+                line += " To count their earlier attempt, type ignore beside this one."
+            late.append(line)
+    _section("Late work", late)
+    # Each needs the instructor's word, so all are named.
+    _section("Lateness unknown", [f"{', '.join(ids)}: {why}" for why, ids in untimed.items()])
 
 
 def show_exported(done: Exported) -> None:

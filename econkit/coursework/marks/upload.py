@@ -77,7 +77,7 @@ def scale_factor(stated: str, ours: float, column: str, scale: bool) -> float:
             f"{column!r} is out of {theirs:g}, and the problem set is out of {ours:g}. "
             "Change it on the platform and download the file again, or add --scale."
         )
-    return theirs / ours
+    return theirs / ours if ours else 1
 
 
 def platform_number(text: str) -> float | None:

@@ -67,13 +67,13 @@ def test_names_from_the_platforms(file, expected):
     assert origin(file) == expected
 
 
-def test_moodles_worksheet_gives_names_lateness_and_absentees(sort, handout):
+def test_moodles_worksheet_gives_names_and_absentees(sort, handout):
     work = [(ANN + "a.ipynb", Work(handout, "001")), (BO + "a.ipynb", Work(handout, "002"))]
-    found = [(e.name, e.late, e.status) for e in sort(*work, roster=WORKSHEET)]
+    found = [(e.name, e.status) for e in sort(*work, roster=WORKSHEET)]
     assert found == [
-        ("Ann Lee", "yes", ""),
-        ("Bo Chen", "no", ""),
-        ("Cy Latey", "", "no submission"),
+        ("Ann Lee", ""),
+        ("Bo Chen", ""),
+        ("Cy Latey", "no submission"),
     ]
 
 

@@ -1,0 +1,42 @@
+"""What the platform says of when each file was handed in. A file's own date is no evidence."""
+
+from collections.abc import Sequence
+
+from econkit.coursework.intake.claim import Claim
+from econkit.coursework.intake.roster import Roster
+from econkit.coursework.marks.ledger import Ledger
+from econkit.coursework.marks.results import Timing
+
+NO_TIME = "The download does not say when this was handed in."
+FLAG_ONLY = "The platform says that this was late, but not when it was handed in."
+NO_WORKSHEET = "No Moodle worksheet has given its time. Give `grade` a fresh one as --roster."
+MISMATCH = (
+    "Moodle's worksheet and this file are from different versions of the student's work. Give "
+    "`grade` a fresh download of both or, if you have, state the time."
+)
+
+
+def add_timing(claims: Sequence[Claim], roster: Roster, ledger: Ledger) -> None:
+    # For each account, the worksheet's time that went with the files first given in each run.
+    dated: dict[str, dict[str, str]] = ledger.recall("worksheet times") or {}
+    for claim in claims:
+        entry, named = claim.entry, claim.named
+        row = next(iter(roster.with_account(entry.account)), None)
+        if not entry.account or (named.is_doubtful and not row):
+            entry.timing = Timing(gap=NO_TIME)
+        elif named.time:
+            entry.timing = Timing(handed_in=named.time)
+        elif named.late:
+            entry.timing = Timing(named.late, gap=FLAG_ONLY)
+        elif not (row and row.late):
+            entry.timing = Timing(gap=NO_WORKSHEET)
+        else:
+            runs, run = dated.setdefault(entry.account, {}), str(claim.received.work.batch)
+            time = row.handed_in or row.late
+            is_undated = runs.get(run) in (None, "yes", "no")
+            if claim.counts and is_undated and time not in runs.values():
+                runs[run] = time
+            entry.timing = Timing(extension=row.extension, gap=MISMATCH)
+            if runs.get(run) == time:
+                entry.timing = Timing(row.late, row.handed_in, row.extension, FLAG_ONLY)
+    ledger.remember("worksheet times", dated)
