@@ -29,8 +29,11 @@ def t_pvalue(t: ArrayLike, df: ArrayLike, alternative: str = "two-sided") -> Arr
 
 def f_critical(alpha: ArrayLike, df_num: ArrayLike, df_denom: ArrayLike) -> Array:
     """The c with P(F > c) = α."""
-    # 1/F is F with its degrees of freedom swapped, which spares a small α the rounding in 1 − α.
-    critical: Array = 1 / special.fdtri(df_denom, df_num, _probability(alpha))
+    # F = (d/q) × B/(1 − B), where B has a beta distribution. Finding B and 1 − B each from its own
+    # tail spares a small α the rounding in 1 − α.
+    q, d, tail = np.asarray(df_num), np.asarray(df_denom), _probability(alpha)
+    odds = special.betainccinv(q / 2, d / 2, tail) / special.betaincinv(d / 2, q / 2, tail)
+    critical: Array = d / q * odds
     return critical
 
 

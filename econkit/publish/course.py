@@ -1,5 +1,6 @@
 """The course as an instructor has chosen it, in the file course.toml."""
 
+import ast
 import os
 import re
 import tomllib
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from econkit.coursework.notebook import parse
+from econkit.coursework.notebook import REVIEW_CALL, parse, statements
 from econkit.errors import EconkitError, did_you_mean, listing
 from econkit.workbook import names_in, shipped_notebooks
 
@@ -161,12 +162,19 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
         for name, source in sources.items()
         if name.endswith(".ipynb")
     }
+    data = {name: _data_files(one) for name, one in notebooks.items() if one.kind == "coursework"}
+    needed = {n: path for name in data if name not in out for n, path in data[name].items()}
+    for name in data.keys() & out:  # with its data goes the zip that `release` makes of both
+        out |= {*data[name], f"{name.removesuffix('.ipynb')}.zip"}
+    if missing := [path for path in needed.values() if not path.is_file()]:
+        raise EconkitError(f"A problem set needs {missing[0]}. Release its master again.")
+    files = {name: sources[name] for name in others if name not in notebooks and name not in out}
     rest = [notebooks[name] for name in others if name in notebooks and name not in out]
     first = [notebooks[name] for name in (START, *weeks) if name in notebooks]
     return Course(
         (*first, *sorted(rest, key=lambda chapter: chapter.kind)),
         tuple(chapter for name, chapter in notebooks.items() if name in out),
-        {name: sources[name] for name in others if name not in notebooks and name not in out},
+        files | needed,
         folder,
         masters=(folder, *(_place(entry, folder) for entry in settings.get("masters", []))),
         public=tuple(settings.get("public", [])),
@@ -234,6 +242,17 @@ def _to_drop(entry: str, names: list[str]) -> list[str]:
     raise EconkitError(
         f"There is no {entry!r} to drop.{near} To drop a week, leave it out of weeks."
     )
+
+
+def _data_files(handout: Chapter) -> dict[str, Path]:
+    """The files that a problem set's self-check lists, by their names among the notebooks."""
+    checks = [c for c in parse(handout.source.read_bytes()).cells if REVIEW_CALL in c.source]
+    nodes = (node for c in checks for top in statements(c.source) for node in ast.walk(top))
+    lists = [node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "files"]
+    names = [PurePosixPath(name) for one in lists for name in ast.literal_eval(one)]
+    inside = [name for name in names if not name.is_absolute() and ".." not in name.parts]
+    folder = PurePosixPath(handout.name).parent
+    return {str(folder / name): handout.source.parent / name for name in inside}
 
 
 def _chapter(name: str, source: Path, is_week: bool) -> Chapter:

@@ -8,10 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from textwrap import dedent
 
 from econkit.coursework.authoring.master import HIDDEN
-from econkit.coursework.authoring.solutions import MARKER, outside_solutions, solutions_in
+from econkit.coursework.authoring.solutions import MARKER
 from econkit.coursework.notebook import Cell, parse, statements
 from econkit.errors import EconkitError
 
@@ -20,6 +19,7 @@ TOKEN = re.compile(r"\w+|[-+*/@=]")
 WORD = re.compile(r"[^\W\d]\w{2,}")
 # Prose is cut wherever a page would show it otherwise than it was typed.
 BREAK = re.compile(r"\$\$[^$]*\$\$|\$[^$]*\$|[*`\n]|(?<=[.?!:])\s")
+DEFINED = re.compile(r"^(?:def +)?(\w+)(?= *=|\(.*:$)", re.MULTILINE)
 SHORTEST_PHRASE = 4  # words
 # A passage this long, in characters, is a leak by itself. Shorter ones count only together.
 TELLING = 110
@@ -27,7 +27,7 @@ MOST_OF_IT = 0.75
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     """Text in the form in which it is compared."""
 
     text: str
@@ -40,7 +40,7 @@ class Passage:
     def tokens(self) -> str:
         return f" {' '.join(TOKEN.findall(self.text))} "
 
-    def holds(self, piece: "Passage") -> bool:
+    def holds(self, piece: "Excerpt") -> bool:
         return piece.words <= self.words and piece.tokens in self.tokens
 
 
@@ -50,13 +50,13 @@ class Fingerprint:
 
     name: str
     master: Path
-    pieces: tuple[Passage, ...]
+    pieces: tuple[Excerpt, ...]
 
     @cached_property
     def size(self) -> int:
         return sum(len(piece.tokens) for piece in self.pieces)
 
-    def found_in(self, text: Passage) -> str:
+    def found_in(self, text: Excerpt) -> str:
         """The longest piece that the text has, if it has enough to give the answer away."""
         found = {piece.text: len(piece.tokens) for piece in self.pieces if text.holds(piece)}
         sizes = found.values()
@@ -83,19 +83,27 @@ def masters_in(place: Path) -> Iterator[tuple[Path, list[Cell]]]:
 
 def fingerprints(master: Path, cells: list[Cell]) -> Iterator[Fingerprint]:
     """What the handout itself shows is no part of any."""
-    shown = Passage("\n".join(outside_solutions(c) for c in cells if not HIDDEN.search(c.source)))
+    shown = Excerpt("\n".join(_after("END", c) for c in cells if not HIDDEN.search(c.source)))
     for name, texts in _secrets(cells):
-        pieces = (Passage(text.strip()) for text in dict.fromkeys(texts) if TOKEN.search(text))
+        pieces = (Excerpt(text.strip()) for text in dict.fromkeys(texts) if TOKEN.search(text))
         if hidden := tuple(piece for piece in pieces if not shown.holds(piece)):
             yield Fingerprint(f"{master.stem}.{name}", master, hidden)
 
 
 def _secrets(cells: list[Cell]) -> Iterator[tuple[str, Iterable[str]]]:
-    for cell in cells:
+    for number, cell in enumerate(cells, start=1):
         if HIDDEN.search(cell.source):
             yield from _keys(cell)
-        elif solution := "\n".join(map(dedent, solutions_in(cell))):
-            yield cell.tag, _lines(solution) if cell.kind == "code" else _phrases(solution)
+        elif solution := _after("BEGIN", cell):
+            name = cell.tag or [f"cell{number}", *DEFINED.findall(cell.source)][-1]
+            yield name, _lines(solution) if cell.kind == "code" else _phrases(solution)
+
+
+def _after(marker: str, cell: Cell) -> str:
+    """The text that follows each such marker. In a draft they need not come in pairs."""
+    parts = ["", "END", *MARKER.split(cell.source)]
+    pairs = zip(parts[1::3], parts[2::3], strict=True)
+    return "\n".join(text for word, text in pairs if word.upper() == marker)
 
 
 def _keys(cell: Cell) -> Iterator[tuple[str, Iterable[str]]]:

@@ -18,7 +18,7 @@ from econkit.coursework.running.recognition import recognise
 from econkit.coursework.running.written import written_answer
 from econkit.errors import EconkitError
 from econkit.publish.course import COURSE_FILE, Course
-from econkit.publish.fingerprints import Fingerprint, Passage, fingerprints, is_secret, masters_in
+from econkit.publish.fingerprints import Excerpt, Fingerprint, fingerprints, is_secret, masters_in
 
 AUTHORING = "econkit/coursework/authoring/"  # it has the markers, and the example master
 COURSES_OWN = re.compile(r"(\d\d-|primer-|mock-exam-|formula-sheet)[^/]*\.ipynb")
@@ -49,11 +49,11 @@ class Secrets:
         prints = [one for path, cells in masters.items() for one in fingerprints(path, cells)]
         prints = [one for one in prints if one.name not in course.public]
         example = Path(__file__).parents[2].joinpath(AUTHORING).glob("*.py")
-        public = Passage("\n".join(path.read_text(encoding="utf-8") for path in example))
+        public = Excerpt("\n".join(path.read_text(encoding="utf-8") for path in example))
         telling = [one for one in prints if one.size > SHORT and not one.found_in(public)]
         for chapter in course.chapters:
             if names := TAUGHT.get(chapter.name):
-                lesson = Passage(_text(chapter.source.read_bytes()))
+                lesson = Excerpt(_text(chapter.source.read_bytes()))
                 asked = (one for one in telling if one.name.rpartition(".")[2] in names)
                 taught = [one for one in asked if one.found_in(lesson)]
                 telling = [one for one in telling if one not in taught]
@@ -92,9 +92,9 @@ class Secrets:
         elif _is_worked(cells):
             yield f"{name} is a problem set with answers in it. Release its master again."
         else:
-            passage = Passage(text)
+            excerpt = Excerpt(text)
             for one in self.prints:
-                if piece := one.found_in(passage):
+                if piece := one.found_in(excerpt):
                     yield (
                         f"{name} gives away an answer of {one.master}: {piece[:80]!r}. If that is "
                         f'no secret, put "{one.name}" in the list public of {COURSE_FILE}.'

@@ -17,9 +17,7 @@ from tests.publish.chosen import NO_EXTRAS, course_in, own_notebook
 
 SOLUTION = "weights = 1 / (1 + x**2)  # heavy tails\ncentre = np.sum(weights * x) / weights.sum()"
 REFORMATTED = "weights=1/(1+x ** 2)\n\n# the mean\ncentre = np.sum(\n  weights*x,\n)/weights.sum()"
-MODEL = (
-    "The draws' errors *partly cancel* in a mean, so that $V = s^2/T$ falls as samples grow."
-)
+MODEL = "The draws' errors *partly cancel* in a mean, so that $V = s^2/T$ falls as samples grow."
 
 
 @pytest.fixture(scope="module")

@@ -16,10 +16,6 @@ def outside_solutions(cell: Cell) -> str:
     return "\n\n".join(text.strip() for text, _, _ in _pieces(cell.source) if text.strip())
 
 
-def solutions_in(cell: Cell) -> list[str]:
-    return [solution for _, _, solution in _pieces(cell.source) if solution is not None]
-
-
 def without_solutions(cell: Cell) -> str:
     """Each solution gives way to a `...` to fill in, so that the untouched cell runs."""
     return "".join(
@@ -31,7 +27,7 @@ def without_solutions(cell: Cell) -> str:
 def _pieces(source: str) -> Iterator[tuple[str, str, str | None]]:
     """Each solution with the text before it and its indent, and then the text after the last."""
     markers, start = list(MARKER.finditer(source)), 0
-    for begin, end in zip(markers[::2], markers[1::2], strict=False):
+    for begin, end in zip(markers[::2], markers[1::2], strict=True):
         yield source[start : begin.start()], begin[1], source[begin.end() : end.start()]
         start = end.end()
     yield source[start:], "", None
