@@ -1,6 +1,6 @@
 """The commands that mark and return work. Each imports what it needs only when it runs."""
 
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,7 @@ def add_commands(subparsers: Any) -> None:
     command = subparsers.add_parser("merge", help=about, description=about)
     command.add_argument("folder", type=Path, metavar="DIR", help="the folder that grade wrote")
     command.add_argument("copies", type=Path, nargs="*", metavar="COPY", help="a marker's copy")
+    _add_rubric_option(command)
     command.set_defaults(run=_merge)
 
     _add_deadline(subparsers)
@@ -50,7 +51,35 @@ def add_commands(subparsers: Any) -> None:
     command.add_argument("-o", "--output", type=Path, help="default: DIR/<FILE's name>-filled.csv")
     command.add_argument("--column", help="the assignment's name on the platform")
     command.add_argument("--scale", action="store_true", help="rescale to the platform's maximum")
+    _add_rubric_option(command)
     command.set_defaults(run=_export)
+
+    about = "report on a class across several problem sets"
+    command = subparsers.add_parser("report", help=about, description=about)
+    command.add_argument(
+        "folders", type=Path, nargs="+", metavar="DIR", help="the marks folders, earliest first"
+    )
+    command.add_argument(
+        "-o", "--output", type=Path, default=Path("term-report"), help="default: %(default)s"
+    )
+    command.set_defaults(run=_report)
+
+
+def _add_rubric_option(command: Any) -> None:
+    command.add_argument(
+        "--show-rubric",
+        action=BooleanOptionalAction,
+        help="show students the rubric's lines that were ticked for them; this is remembered",
+    )
+
+
+def _remember_rubric_option(arguments: Namespace) -> None:
+    from econkit.coursework.marks.feedback import SHOW_RUBRIC
+    from econkit.coursework.marks.folder import open_folder
+
+    if arguments.show_rubric is not None:
+        with open_folder(arguments.folder) as folder:
+            folder.ledger.remember(SHOW_RUBRIC, arguments.show_rubric)
 
 
 def _add_deadline(subparsers: Any) -> None:
@@ -114,6 +143,7 @@ def _merge(arguments: Namespace) -> None:
     from econkit.coursework.marks.merge import merge
     from econkit.coursework.marks.terminal import show_published
 
+    _remember_rubric_option(arguments)
     show_published(merge(arguments.folder, arguments.copies), arguments.folder)
 
 
@@ -121,5 +151,14 @@ def _export(arguments: Namespace) -> None:
     from econkit.coursework.marks.export import export
     from econkit.coursework.marks.terminal import show_exported
 
+    _remember_rubric_option(arguments)
     options = arguments.output, arguments.column, arguments.scale
     show_exported(export(arguments.folder, arguments.into, *options))
+
+
+def _report(arguments: Namespace) -> None:
+    from econkit.coursework.marks.term_report import PAGE, TABLE, report
+    from econkit.coursework.marks.terminal import show_term
+
+    output = arguments.output
+    show_term(report(arguments.folders, output), output / PAGE, output / TABLE)

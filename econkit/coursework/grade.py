@@ -16,6 +16,7 @@ from econkit.coursework.intake.roster import NO_IDS, Roster, read_roster, rememb
 from econkit.coursework.intake.timing import add_timing
 from econkit.coursework.intake.wording import handed_out, with_record
 from econkit.coursework.limits import CELL_SECONDS
+from econkit.coursework.marks.advice import safe_advice
 from econkit.coursework.marks.automatic import score_all
 from econkit.coursework.marks.copies import take_own_sheet
 from econkit.coursework.marks.folder import MarksFolder, open_folder, rewritten
@@ -90,7 +91,8 @@ def _empty_results(master: Master) -> Results:
     headings = {name: master.heading(name) for name in points}
     weeks = {name: key.week for name, key in model.keys.items() if key.week is not None}
     outputs = [name for name in rubrics if master.answers[name].kind == "code"]
-    return Results(master.name, master.title, points, rubrics, [], headings, weeks, outputs)
+    advice = {name: safe_advice(question) for name, question in model.questions.items()}
+    return Results(master.name, master.title, points, rubrics, [], headings, weeks, outputs, advice)
 
 
 def _roster(folder: MarksFolder, given: Roster | None) -> Roster:

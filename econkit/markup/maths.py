@@ -1,9 +1,12 @@
 """LaTeX as MathML, which browsers typeset themselves."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
+
+Typesetter = Callable[[str, bool], Markup]
 
 # Characters. The converter recurses, so endless nesting would overflow its stack.
 LONGEST = 4000

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 import mistune
 from markupsafe import Markup, escape
 
 from econkit.markup.listings import code
-from econkit.markup.maths import formula
+from econkit.markup.maths import Typesetter, formula
 from econkit.markup.sanitiser import Bundle, sanitised
 
 # As in Jupyter, formulas are lifted out first, so that Markdown leaves their _, * and | alone.
@@ -32,25 +33,34 @@ class _Renderer(mistune.HTMLRenderer):
         return f'<pre class="listing"><code>{escape(text.rstrip())}</code></pre>'
 
 
-_to_html = mistune.create_markdown(
+@cache
+def _parser(remark: bool) -> mistune.Markdown:
     # The sanitiser decides which addresses stay.
-    renderer=_Renderer(escape=False, allow_harmful_protocols=True),
-    plugins=["strikethrough", "table", "url"],
-)
+    renderer = _Renderer(escape=remark, allow_harmful_protocols=True)
+    plugins = ["strikethrough", "table", "url"]
+    return mistune.create_markdown(renderer=renderer, hard_wrap=remark, plugins=plugins)
 
 
-def markdown(text: str, attachments: Mapping[str, Bundle] | None = None) -> Markup:
-    """`attachments` has the pictures that the text may name, as a notebook's cell has them."""
+def markdown(
+    text: str,
+    attachments: Mapping[str, Bundle] | None = None,
+    typeset: Typesetter = formula,
+    remark: bool = False,
+) -> Markup:
+    """`attachments` has the pictures that the text may name, as a notebook's cell has them.
+
+    A `remark` was not typed in a notebook, so it keeps its line breaks, and <this> is no tag.
+    """
     formulas: list[str] = []
 
     def lift(found: re.Match[str]) -> str:
         latex = found["display"] or found["inline"] or found["environment"]
         if latex is None:
             return found[0]
-        formulas.append(formula(latex, display=not found["inline"]))
+        formulas.append(typeset(latex, not found["inline"]))
         return f"{PLACE}{len(formulas) - 1}{PLACE}"
 
-    html = str(_to_html(FORMULAS.sub(lift, text.replace(PLACE, ""))))
-    typeset = dict(zip(map(str, range(len(formulas))), formulas, strict=True))
-    html = re.sub(rf"{PLACE}(\d+){PLACE}", lambda place: typeset.get(place[1], ""), html)
+    html = str(_parser(remark)(FORMULAS.sub(lift, text.replace(PLACE, ""))))
+    numbered = dict(zip(map(str, range(len(formulas))), formulas, strict=True))
+    html = re.sub(rf"{PLACE}(\d+){PLACE}", lambda place: numbered.get(place[1], ""), html)
     return sanitised(html, attachments or {})

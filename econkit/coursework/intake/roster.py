@@ -48,7 +48,7 @@ class Roster:
         self.students = list(listed)
         self._index: dict[tuple[str, str], list[Student]] = {}
         for one in self.students:
-            keys = {"id": one.student_id, "account": one.account, "name": _letters(one.name)}
+            keys = {"id": one.student_id, "account": one.account, "name": letters(one.name)}
             for kind, key in keys.items():
                 if key:
                     self._index.setdefault((kind, key), []).append(one)
@@ -60,7 +60,7 @@ class Roster:
         return self._index.get(("account", account), [])
 
     def with_name(self, name: str) -> list[Student]:
-        return self._index.get(("name", _letters(name)), [])
+        return self._index.get(("name", letters(name)), [])
 
     @property
     def lacks_ids(self) -> bool:
@@ -81,7 +81,7 @@ class Roster:
 def is_same_person(student: Student, name: str, student_id: str) -> bool:
     """Whether a file's name, or the ID in it, is this student's."""
     same_id = bool(student_id) and student.student_id == student_id
-    return same_id or _letters(student.name) == _letters(name)
+    return same_id or letters(student.name) == letters(name)
 
 
 def is_test_student(platform: str, name: str) -> bool:
@@ -89,7 +89,7 @@ def is_test_student(platform: str, name: str) -> bool:
     return bool(plain(name) and re.fullmatch(PLATFORMS[platform].test_student, plain(name)))
 
 
-def _letters(name: str) -> str:
+def letters(name: str) -> str:
     """A name's letters in order, so that "smithjane" from a file's name equals "Jane Smith"."""
     return "".join(sorted(plain(unicodedata.normalize("NFKD", name))))
 

@@ -17,9 +17,18 @@ from econkit.coursework.intake.roster import (
     remembered_roster,
     students,
 )
-from econkit.coursework.marks.folder import BACKUPS, UPLOADS, MarksFolder, open_folder, rewritten
+from econkit.coursework.marks.folder import (
+    BACKUPS,
+    PARCELS,
+    UPLOADS,
+    MarksFolder,
+    open_folder,
+    rewritten,
+)
 from econkit.coursework.marks.gradebook import publish
 from econkit.coursework.marks.lateness import Deadlines, stated_terms
+from econkit.coursework.marks.pages import page_name, page_stamps
+from econkit.coursework.marks.parcel import Parcel, write_parcel
 from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Results
 from econkit.coursework.marks.upload import (
     decimal_mark,
@@ -39,7 +48,8 @@ class Exported:
     """Each list has a line about a student.
 
     `changed` has the platform's marks that the upload would alter, `left_out` the submissions
-    without an exported total, and `absent` the students who handed in nothing.
+    without an exported total, and `absent` the students who handed in nothing. `owners` pairs
+    each exported entry with its row.
     """
 
     path: Path
@@ -49,6 +59,8 @@ class Exported:
     left_out: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    owners: list[tuple[Entry, Student]] = field(default_factory=list)
+    parcel: Parcel | None = None
 
 
 def export(
@@ -79,9 +91,9 @@ def _check_target(path: Path, into: Path, target: Path) -> None:
 
 
 def _remove_uploads(folder: MarksFolder, spared: list[Path]) -> None:
-    """After a refusal or a change of marks, an upload from before could be taken for the new."""
+    """After a refusal or a change of marks or feedback, an old upload could pass for the new."""
     written = folder.ledger.recall("uploads") or {}
-    by_default = set(folder.path.resolve().glob(UPLOADS))
+    by_default = {file for kind in (UPLOADS, PARCELS) for file in folder.path.resolve().glob(kind)}
     for file in sorted({*by_default, *map(Path, written)} - {one.resolve() for one in spared}):
         with suppress(OSError):
             content = file.read_bytes()
@@ -131,16 +143,25 @@ def _export(
         if old.casefold() not in unmarked and platform_number(old) != new:
             done.changed.append(f"{_called(student)}: from {old} to {marks[student.row]}.")
     content = upload(into, table, column, marks)
-    standing = {e.work: [e.student_id, e.total] for e in results.entries if e.total is not None}
+    zipped = folder.path / PARCELS.replace("*", into.stem)
+    stamps = page_stamps(folder.path)
+    standing = {e.work: stamps[page_name(e)] for e in results.entries if e.total is not None}
     exported = folder.ledger.recall("exported") or {}
-    if any(standing.get(work) != total for work, total in exported.items()):
-        _remove_uploads(folder, spared=[into, target])
+    if any(standing.get(work) != stamp for work, stamp in exported.items()):
+        _remove_uploads(folder, spared=[into, target, zipped])
     folder.ledger.remember("exported", standing)
-    written = {str(target.resolve()): sha256(content).hexdigest()}
-    folder.ledger.remember("uploads", (folder.ledger.recall("uploads") or {}) | written)
+    _note_upload(folder, target, content)
     with replacing(target) as draft:
         draft.write_bytes(content)
+    done.parcel = write_parcel(folder, results, done.owners, table.platform, zipped)
+    if zipped.exists():
+        _note_upload(folder, zipped, zipped.read_bytes())
     return done
+
+
+def _note_upload(folder: MarksFolder, file: Path, content: bytes) -> None:
+    written = {str(file.resolve()): sha256(content).hexdigest()}
+    folder.ledger.remember("uploads", (folder.ledger.recall("uploads") or {}) | written)
 
 
 def _final_results(folder: MarksFolder) -> Results:
@@ -202,6 +223,7 @@ def _totals(
         elif not problem:
             totals |= dict.fromkeys(rows, entry.total)
             done.filled += 1
+            done.owners.append((entry, rows[0]))
             if rows[0].draft:
                 done.notices.append(f"Moodle has the work of {_called(rows[0])} as a draft.")
         if problem:

@@ -25,7 +25,7 @@ from econkit.errors import EconkitError
 GRADEBOOK, HISTORY, REPORT, BACKUPS = "gradebook.csv", "history.csv", "report.html", "backups"
 LEDGER = "state/ledger.sqlite3"
 REWRITTEN = [SHEET, GRADEBOOK, HISTORY, REPORT, "feedback", "pictures", "state"]
-UPLOADS = "*-filled.csv"
+UPLOADS, PARCELS = "*-filled.csv", "*-feedback.zip"
 
 
 @dataclass
@@ -79,7 +79,7 @@ def open_folder(path: Path, assignment: Sequence[str] = ()) -> Iterator[MarksFol
             if assignment and set(assignment).isdisjoint(about["assignment"] or assignment):
                 title = about["assignment"][1]
                 raise EconkitError(f"{path} holds the marks of {title!r}. Use another.")
-            _hide_from_git(path)
+            hide_from_git(path, [*REWRITTEN, BACKUPS, UPLOADS, PARCELS, "marking*"])
             with closing(Ledger(path / LEDGER)) as ledger:
                 folder = MarksFolder(path, ledger, about["secret"])
                 if stored_format < FORMAT:
@@ -126,12 +126,12 @@ def _lock(path: Path) -> Iterator[None]:
         yield
 
 
-def _hide_from_git(path: Path) -> None:
-    """Where the folder is more than a marks folder, only our own files are hidden."""
+def hide_from_git(path: Path, names: Sequence[str], is_shared: bool = False) -> None:
+    """Where the folder holds more than our files, only our own files are hidden."""
     rules = path / ".gitignore"
     present = rules.read_bytes().splitlines() if rules.exists() else []
-    wanted = [f"/{name}" for name in [*REWRITTEN, BACKUPS, UPLOADS, "marking*"]]
-    if b"*" in present or not (present or (path / ".git").exists()):
+    wanted = [f"/{name}" for name in names]
+    if b"*" in present or not (is_shared or present or (path / ".git").exists()):
         wanted = ["*"]
     if missing := [rule for rule in wanted if rule.encode() not in present]:
         with rules.open("a", encoding="utf-8") as file:

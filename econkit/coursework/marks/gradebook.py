@@ -52,7 +52,7 @@ def publish(folder: MarksFolder, results: Results) -> Published:
     _write_table(
         folder, HISTORY, [HISTORY_COLUMNS, *sorted(_history(folder.ledger), key=itemgetter(0))]
     )
-    write_pages(folder.path, results)
+    write_pages(folder, results)
     mention_waiting_copies(folder)
 
     files = [(e, settlement(folder.ledger, e.work)) for e in results.by_work().values()]
@@ -78,11 +78,15 @@ def refresh_sheet(folder: MarksFolder, results: Results) -> None:
     folder.ledger.remember("sheet written", True)
 
 
-def _write_table(folder: MarksFolder, name: str, rows: Iterable[Iterable[str]]) -> None:
-    path, text = folder.path / name, StringIO()
+def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    text = StringIO()
     csv.writer(text).writerows(rows)
     # The byte-order mark tells Excel that names are in UTF-8.
-    content = text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _write_table(folder: MarksFolder, name: str, rows: Iterable[Iterable[str]]) -> None:
+    path, content = folder.path / name, as_csv(rows)
     if path.exists() and not folder.knows(edited := path.read_bytes()):
         folder.notices.append(
             f"{name} had been edited, and each run writes it afresh. Type marks in {SHEET}. "
@@ -101,10 +105,10 @@ def _history(ledger: Ledger) -> Iterator[list[str]]:
         work = works.get(change.work, Work(""))
         typed = change.question, change.field, change.value, change.source
         cells = change.time, work.student_id, work.file, *typed, "yes" if change.disputed else ""
-        yield [*map(_as_text, cells)]
+        yield [*map(as_cell, cells)]
     for term in stated_terms(ledger):
         typed = "", term.name, term.value or "none", "econkit deadline"
-        yield [*map(_as_text, [term.time, term.student_id, term.file, *typed, ""])]
+        yield [*map(as_cell, [term.time, term.student_id, term.file, *typed, ""])]
 
 
 def _row(results: Results, entry: Entry) -> dict[str, str]:
@@ -131,10 +135,10 @@ def _row(results: Results, entry: Entry) -> dict[str, str]:
         "late_note": entry.lateness,
         "reason": entry.remarks,
     }
-    return {column: _as_text(value) for column, value in row.items()}
+    return {column: as_cell(value) for column, value in row.items()}
 
 
-def _as_text(value: Any) -> str:
+def as_cell(value: Any) -> str:
     if not isinstance(value, str):
         return "" if value is None else f"{value:g}"
     # A spreadsheet would run a cell that starts with one of these as a formula.

@@ -42,7 +42,17 @@ def read_prompt(folder: Path, name: str) -> list[Passage]:
 
 def read_response(folder: Path, results: Results, entry: Entry, name: str) -> Response:
     """One answer of an entry that has parts. Of work marked by 0.1.0, there is only the text."""
-    if stored := RESPONSES.get(folder, entry.work, name):
+    return _response(RESPONSES.get(folder, entry.work, name), results, entry, name)
+
+
+def read_responses(folder: Path, results: Results, entry: Entry) -> dict[str, Response]:
+    stored = RESPONSES.of_work(folder, entry.work)
+    return {name: _response(stored.get(name), results, entry, name) for name in entry.parts}
+
+
+def _response(stored: Any, results: Results, entry: Entry, name: str) -> Response:
+    if stored:
         return Response(**stored | {"passages": [Passage(**p) for p in stored["passages"]]})
     kind, text = "markdown" if results.kind(name) == WRITTEN else "code", entry.parts[name].answer
-    return Response([Passage(kind, text)] if text else [])
+    text, _, value = text.partition("\n→ ") if kind == "code" else (text, "", "")
+    return Response([Passage(kind, text)] if text else [], value)

@@ -121,7 +121,8 @@ class Entry:
 class Results:
     """`points` has each question's maximum; `rubrics` has those that a person marks.
 
-    The `outputs` are those of them that are answered in code.
+    The `outputs` are those of them that are answered in code. `weeks` has the week that teaches a
+    question, and `advice` those of its key's words about mistakes that students may read.
     """
 
     name: str
@@ -132,6 +133,7 @@ class Results:
     headings: dict[str, str] = field(default_factory=dict)
     weeks: dict[str, int] = field(default_factory=dict)
     outputs: list[str] = field(default_factory=list)
+    advice: dict[str, list[str]] = field(default_factory=dict)
 
     def kind(self, name: str) -> str:
         return OUTPUT if name in self.outputs else WRITTEN if name in self.rubrics else AUTOMATIC

@@ -34,6 +34,14 @@ class Shelf:
             row = database.execute(query, (work, question)).fetchone()
         return json.loads(row[0]) if row else None
 
+    def of_work(self, folder: Path, work: str) -> dict[str, Any]:
+        """All of a work's records, by question."""
+        if not (folder / self.file).exists():
+            return {}
+        with self._opened(folder) as database:
+            rows = database.execute("SELECT question, content FROM records WHERE work = ?", [work])
+            return {question: json.loads(content) for question, content in rows}
+
     @contextmanager
     def filling(self, folder: Path) -> Iterator[Put]:
         """Gives `put(work, question, record)`. The records are saved together, or not at all."""

@@ -1,4 +1,4 @@
-"""What `grade`, `merge`, `deadline` and `export` say when they end."""
+"""What the marking commands say when they end."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from econkit.coursework.marks.deadline import Stated
 from econkit.coursework.marks.export import Exported
 from econkit.coursework.marks.gradebook import Published
 from econkit.coursework.marks.results import NEEDS_ATTENTION, SUPERSEDED, UNFINISHED, Results
+from econkit.coursework.marks.term import Term
 
 IDS_SHOWN = 8
 
@@ -73,8 +74,22 @@ def show_exported(done: Exported) -> None:
     _section("The upload changes these marks on the platform", done.changed)
     _section("Left as they are on the platform", done.left_out)
     _section("No submission, and left as they are on the platform", done.absent)
+    parcel = done.parcel
+    _section("Feedback that is not in the zip, for you to send", parcel.left_out if parcel else [])
     _section("Notes", done.notices)
     print(f"Wrote {done.filled} totals under {done.column!r} in {done.path}.")
+    if parcel and parcel.packed:
+        print(f"Wrote the feedback for {parcel.packed} of them in {parcel.path}. Upload it second.")
+    else:
+        print("There is no zip of feedback to upload. Send the pages in feedback/ yourself.")
+
+
+def show_term(term: Term, page: Path, table: Path) -> None:
+    _section("Notes", term.notices)
+    missing = sum(bool(row.missing) for row in term.rows)
+    slipping = sum(bool(row.slip) for row in term.rows)
+    print(f"Students: {len(term.rows)}. Missing work: {missing}. Slipping: {slipping}.")
+    print(f"Wrote {page} and {table}.")
 
 
 def _checks(results: Results) -> list[str]:

@@ -44,7 +44,7 @@ def test_canvas_gets_our_column_alone_and_the_instructor_hears_of_each_change(of
         '"Lee, Ann",71,001,ann,A,9.5',
         '"Chen, Bo",72,002,bo,A,10',
     ]
-    assert office.said.splitlines()[:-1] == [
+    assert office.said.splitlines()[:-2] == [
         "The upload changes these marks on the platform:",
         "  Lee, Ann (001): from 7.00 to 9.5.",
         "No submission, and left as they are on the platform:",
