@@ -8,7 +8,7 @@ from pathlib import Path
 
 from econkit.coursework.clock import stored_time
 from econkit.coursework.intake.listing import ID_HEADINGS, Listing, plain, read_listing
-from econkit.coursework.intake.platforms import MOODLE, PLATFORMS, Origin, account
+from econkit.coursework.intake.platforms import BLACKBOARD, MOODLE, PLATFORMS, Origin, account
 from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.notebook import normal_id, writable
 from econkit.errors import EconkitError
@@ -59,6 +59,9 @@ class Roster:
     def with_account(self, account: str) -> list[Student]:
         return self._index.get(("account", account), [])
 
+    def with_username(self, typed: str) -> list[Student]:
+        return self.with_account(account(BLACKBOARD, typed))
+
     def with_name(self, name: str) -> list[Student]:
         return self._index.get(("name", letters(name)), [])
 
@@ -96,7 +99,9 @@ def letters(name: str) -> str:
 
 def students(table: Listing) -> list[Student]:
     platform = PLATFORMS[table.platform]
-    candidates = map(table.column, ID_HEADINGS + ["id"] * (not platform.name))
+    # An account is no student ID, and "id" is one only in a table that has no accounts.
+    headings = ID_HEADINGS + ["id"] * (not platform.name)
+    candidates = (table.column(h) for h in headings if h != platform.user_heading)
     ids = next(filter(any, candidates), [""] * len(table.rows))
     names = [table.column(h) for h in next((n for n in NAME_HEADINGS if table.has(*n)), [])]
     users = table.column(platform.user_heading)
@@ -144,6 +149,8 @@ def remembered_roster(ledger: Ledger) -> Roster:
 def read_roster(path: Path) -> Roster:
     table = read_listing(path)
     roster = students(table)
+    if not table.rows:
+        raise EconkitError(f"The roster {path} lists no students. Download it again.")
     if not roster:
         raise EconkitError(
             f"The roster {path} needs a column headed student_id, with the IDs under it. "

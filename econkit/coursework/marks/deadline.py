@@ -113,7 +113,7 @@ def _people(results: Results, roster: Roster) -> Roster:
 
 def _find(typed: str, people: Roster) -> Student:
     """By ID, by username, or by full name with its words in any order."""
-    found = people.with_id(normal_id(typed)) or people.with_account(f"blackboard {typed.lower()}")
+    found = people.with_id(normal_id(typed)) or people.with_username(typed)
     found = found or [one for one in people.with_name(typed) if _words(one.name) == _words(typed)]
     if len(found) > 1:
         ids = ", ".join(one.student_id or one.account for one in found)

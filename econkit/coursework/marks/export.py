@@ -128,6 +128,8 @@ def _export(
     if listed.lacks_ids:
         done.notices.append(NO_IDS)
     stated = stated_maximum(table, column)
+    if not stated:
+        done.notices.append(f"The file does not say what {done.column!r} is out of. Check that.")
     factor = scale_factor(stated, sum(results.points.values()), done.column, scale)
     totals = _totals(results, listed, table, column, done)
     if not totals:
@@ -235,6 +237,8 @@ def _totals(
 def _rows_of(entry: Entry, listed: Roster) -> tuple[list[Student], str]:
     """The student's rows, by the platform's number or else by ID, and any reason to doubt them."""
     named, by_id = origin(entry.file), listed.with_id(entry.student_id)
+    if listed.lacks_ids:
+        by_id = listed.with_username(entry.student_id)
     by_account = listed.with_account(entry.account)
     if entry.account and listed.is_group_work(named, entry.student_id):
         if not entry.settled:

@@ -35,7 +35,8 @@ def show_published(published: Published, folder: Path) -> None:
     if any(entry.untimed for entry in entries):
         print(
             f"Where lateness is unknown, run `econkit deadline {folder} --student ID` with "
-            '--handed-in TIME, --handed-in "on time" or --waive.'
+            '--handed-in TIME, --handed-in "on time" or --waive. Without --student, '
+            '--handed-in "on time" covers every file of which the platform says nothing.'
         )
     if counts[UNFINISHED]:
         print("Finish the marking in the sheet, then run `econkit export`.")

@@ -102,10 +102,11 @@ def upload(original: Path, table: Listing, column: int, marks: Mapping[int, str]
     if kept := platform.student_headings:
         places = [p for p in places if plain(table.headings[p]) in kept] + [column]
     lines = [table.headings]
+    users = table.column(platform.user_heading)
     for number, row in enumerate(table.rows):
         if number in marks:
             lines.append([*row[:column], marks[number], *row[column + 1 :]])
-        elif platform.uploads_every_row:
+        elif platform.uploads_every_row and re.search(platform.user, users[number]):
             lines.append(row)
     content = b"" if original.suffix.lower() in WORKBOOKS else original.read_bytes()
     # Some versions of Canvas read decimal commas only beside semicolons, so the separator stays.

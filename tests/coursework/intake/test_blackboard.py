@@ -1,5 +1,7 @@
 """Blackboard, from its download to the upload of marks."""
 
+import re
+
 import pytest
 
 from tests.coursework.classroom import read_csv
@@ -127,3 +129,14 @@ def test_the_decimal_mark_is_the_columns_own(office, old, mark):
     marked(office)
     office.export(GRADES.replace("10 Score", "1,009 Score").replace("6.00", old), "--scale")
     assert mark in read_csv(office.marks / "lms-filled.csv")[0].values()
+
+
+def test_a_site_without_student_ids_goes_by_username(office):
+    grades = re.sub(r'"00\d"', '""', GRADES)
+    office.grade(two_students(office) | {"emailed.ipynb": office.work("31415")}, roster=grades)
+    assert "cannot catch a wrong one" in office.said
+    office.settle("emailed.ipynb", "31415")
+    office.grade()
+    for student_id, points in [("001", 2), ("002", 1), ("31415", 0)]:
+        office.type(student_id, mark=points)
+    assert [list(row.values())[-1] for row in office.export(grades)] == ["10", "9", "8"]

@@ -173,3 +173,10 @@ def test_the_platforms_file_may_have_been_saved_again(office, form, caplog):
     with (office.marks / "lms-filled.csv").open(encoding="utf-8") as file:
         assert list(csv.DictReader(file)) == expected
     assert not caplog.records
+
+
+def test_a_row_that_was_added_to_a_download_stays_out_and_a_lost_maximum_is_mentioned(office):
+    mark(office, moodle("Ann Lee_71", "Bo Chen_72"))
+    assert len(office.export(WORKSHEET + "Total,,,1.00,,,\n")) == 3
+    office.export(CANVAS.replace("Points Possible", ""))
+    assert "does not say what 'Quiz (9)' is out of" in office.said
