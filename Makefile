@@ -6,7 +6,7 @@ PACKAGING := pyproject.toml $(wildcard jupyter/*)
 # The tests already use every core, so more BLAS threads would only compete.
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1
 
-.PHONY: lab test lint notebooks bench
+.PHONY: lab test lint notebooks book bench
 
 lab: .venv/installed
 	$(BIN)/econkit lab
@@ -23,6 +23,9 @@ lint: .venv/installed-test
 
 notebooks: .venv/installed-test
 	$(ONE_THREAD) $(BIN)/python tools/refresh_notebooks.py
+
+book: .venv/installed-publish
+	$(BIN)/econkit publish site
 
 bench: .venv/bench/installed
 	.venv/bench/bin/python -m benchmarks
@@ -41,9 +44,13 @@ endif
 	$(BIN)/python -m pip install --editable .
 	touch $@
 
+.venv/installed-publish: $(PACKAGING) .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --editable '.[publish]'
+	touch $@ .venv/installed
+
 .venv/installed-test: $(PACKAGING) .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --editable '.[test]'
-	touch $@ .venv/installed
+	touch $@ .venv/installed .venv/installed-publish
 
 # The peers get an environment of their own, because nbgrader would add its menus to JupyterLab.
 .venv/bench/installed: $(PACKAGING) .venv/pyvenv.cfg

@@ -1,14 +1,58 @@
 """The steps of `econkit publish`, in order."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
-from econkit.publish.lesson import read_lesson
-from econkit.workbook import shipped_notebooks
+from econkit.errors import listing
+from econkit.publish.book.binding import make_book
+from econkit.publish.course import Course
+from econkit.publish.destination import Destination
+from econkit.publish.first_run import failures, was_never_run, with_outputs
+from econkit.publish.launch import missing_buttons
+from econkit.publish.lesson import Lesson, read_lesson
+from econkit.publish.links import mended
+from econkit.publish.needs import unmet_needs
+from econkit.publish.parts import Builder, Part
 
 
-def publish(folder: Path) -> None:
-    for path in sorted(shipped_notebooks().glob("*.ipynb")):
-        lesson = read_lesson(path.name, nbformat.read(path, as_version=4))
-        print(f"Read {lesson.title}")
+def publish(course: Course, folder: Path, draft: bool = False) -> None:
+    destination = Destination(folder)
+    destination.refuse_if_unsafe(course)
+    for sentence in unmet_needs(course):
+        print(sentence)
+    builder = Builder(destination, course.folder, inspect=lambda scratch: None)
+
+    notebooks = {chapter.name: mended(course, chapter) for chapter in course.chapters}
+    lessons = _lessons(builder, course, notebooks)
+    # The lessons in other forms, such as PDF and slides: {notebook: {label: file of the site}}.
+    # Each page links to its own, and the front page to those under the name "".
+    formats: dict[str, dict[str, str]] = {}
+    make_book(builder, course, notebooks, lessons, formats, draft)
+
+    if kept := builder.finish():
+        print(f"No longer in the course, but kept because you changed them: {listing(kept)}.")
+    if advice := missing_buttons(course):
+        print(advice)
+    state = "is at" if builder.made else "was already up to date, at"
+    print(f"The book {state} {folder / 'index.html'}")
+
+
+def _lessons(builder: Builder, course: Course, notebooks: Mapping[str, Any]) -> dict[str, Lesson]:
+    """Every notebook but the problem sets. One that was saved with no outputs is run first."""
+    chapters = [chapter for chapter in course.chapters if chapter.kind != "coursework"]
+    runs = {
+        name: Part(f"the outputs of {name}", with_outputs, (name, notebooks[name], course.files))
+        for name in (chapter.name for chapter in chapters)
+        if was_never_run(notebooks[name])
+    }
+    ran = nbformat.from_dict(builder.make("Notebooks with no outputs", runs))
+    for name, notebook in ran.items():
+        if errors := failures(notebook):
+            print(f"{name} stopped with an error, which its page shows. {errors[0]}")
+    return {
+        c.name: read_lesson(c.name, ran.get(c.name, notebooks[c.name]), c.source.parent)
+        for c in chapters
+    }

@@ -4,17 +4,24 @@ A block is recognised by the course's conventions. Whatever follows none is `Pro
 """
 
 import ast
+import mimetypes
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
+from urllib.parse import unquote
 
 from econkit.exercises.answer_cells import labels_in
 from econkit.snapshots import OURS
 
 Output = dict[str, Any]  # as nbformat stores it
 
+# What makes sense only beside a kernel is marked so: a cell with a tag, or words with a <span>.
+LEFT_OUT = {"notebook-only", "remove-cell"}
+NOTEBOOK_ONLY = re.compile(r'(?s)<span class="notebook-only">.*?</span>')
+PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img\b[^>]*?\bsrc=["'])(?:<([^>]+)>|([^"'):]+\.\w+))""")
 TITLE = re.compile(r"\A\s*# +(.+)\n*")
 FOLD = re.compile(r"(?s)<details>\s*<summary>([^<]*)</summary>((?:(?!</?details).)*)</details>")
 ANSWER_TITLE = re.compile(r"(?:Solution|Answer|Model answer) to (\S+).*")
@@ -87,7 +94,7 @@ class Prediction(Exercise):
 class ExplorerCall:
     source: str  # the cell, which ends in the call
     outputs: list[Output]  # the stored picture, with its settings and caption
-    imports: str  # the import lines of the cells above, after which `source` can run
+    imports: str  # the import lines up to here, after which `source` can run
     prediction: Prediction | None = None  # the one that it settles, which is also a block
     guide: str = ""  # Markdown on how to read the picture
     try_this: str = ""  # a Markdown list, without its heading
@@ -116,9 +123,9 @@ class Lesson:
         return self.name.removesuffix(".ipynb")
 
 
-def read_lesson(name: str, notebook: Any) -> Lesson:
-    """`notebook` is as `nbformat.read` gives it."""
-    attachments: dict[str, Any] = {}
+def read_lesson(name: str, notebook: Any, folder: Path | None = None) -> Lesson:
+    """`notebook` is as `nbformat.read` gives it, and `folder` is where its pictures are."""
+    attachments = _pictures_beside(notebook, folder) if folder else {}
     blocks: list[Block] = []
     for block in _cells(notebook, attachments):
         blocks[-1:] = _joined(blocks[-1], block) if blocks else [block]
@@ -128,14 +135,28 @@ def read_lesson(name: str, notebook: Any) -> Lesson:
     return Lesson(name, title, [block for block in blocks if block != Prose("")], attachments)
 
 
+def _pictures_beside(notebook: Any, folder: Path) -> dict[str, Any]:
+    """The picture files that its text shows, in the form of attachments."""
+    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    pictures = {}
+    for name in (unquote("".join(forms)) for forms in PICTURE.findall(text)):
+        kind = mimetypes.guess_type(name)[0] or ""
+        if kind.startswith("image/") and (folder / name).is_file():
+            pictures[name] = {kind: b64encode((folder / name).read_bytes()).decode()}
+    return pictures
+
+
 def _cells(notebook: Any, attachments: dict[str, Any]) -> Iterator[Block]:
     """A block for each cell, judged by itself."""
     imports: list[str] = []
     for place, cell in enumerate(notebook.cells):
         source = cell.source.strip("\n").rstrip()
-        if not source or cell.cell_type == "raw":
+        if cell.cell_type == "code":
+            imports += _imports(source)
+        if not source or cell.cell_type == "raw" or LEFT_OUT & {*cell.metadata.get("tags", [])}:
             continue
         if cell.cell_type == "markdown":
+            source = NOTEBOOK_ONLY.sub("", source).rstrip()
             for file, picture in cell.get("attachments", {}).items():
                 # Pasted pictures are all called image.png, each in its own cell.
                 attachments[f"{place}-{file}"] = picture
@@ -148,7 +169,6 @@ def _cells(notebook: Any, attachments: dict[str, Any]) -> Iterator[Block]:
             yield ExplorerCall(source, shown, "\n".join(dict.fromkeys(imports)))
         else:
             yield WorkedCode(source, shown)
-        imports += _imports(source)
 
 
 def _imports(source: str) -> list[str]:

@@ -1,0 +1,137 @@
+"""One lesson as the body of a web page, cut at its headings."""
+
+import mimetypes
+import re
+from base64 import b64decode
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from html import escape
+from io import BytesIO
+from pathlib import Path
+from typing import Any, TypedDict
+
+from bs4 import BeautifulSoup, Tag
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from PIL import Image
+
+from econkit import markup
+from econkit.publish.book.addresses import DOWNLOADS, address, followed, page_of
+from econkit.publish.book.wrapping import let_wrap
+from econkit.publish.lesson import Lesson
+
+PICTURES = "pictures"
+HEADINGS = ["h1", "h2", "h3"]  # these are listed beside the page, and found by the search
+
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+
+
+class Section(TypedDict):
+    """A heading, and all up to the next one."""
+
+    level: int
+    heading: str  # HTML
+    anchor: str  # the heading's address in Jupyter, which the notebooks' links use
+    html: str
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a page needs to know of the rest of the site."""
+
+    course: str  # the title
+    shown: list[str]  # the notebooks that have a page
+    offered: list[str]  # the notebooks and other files that can be downloaded
+    formats: dict[str, str]  # this lesson in other forms: a file of the site for each label
+    launchers: dict[str, str]  # an address for each service that can run the notebook
+    explorers: dict[int, str]  # the HTML of each live explorer, by its place among the blocks
+
+
+def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Section]:
+    """The page's sections, of which the first has the title. Its pictures go into `folder`."""
+    page = page_of(lesson.name)
+
+    def polished(html: Markup) -> Markup:
+        soup = BeautifulSoup(html, "html.parser")
+        _mend_links(soup, page, around)
+        _file_pictures(soup, page, folder)
+        for table in soup.find_all("table"):
+            table.wrap(soup.new_tag("div", attrs={"class": "scrolls"}))
+        let_wrap(soup)
+        return Markup(soup.div.decode_contents() if len(soup) == 1 and soup.div else soup)
+
+    def prose(text: str) -> Markup:
+        return polished(markup.markdown(text, lesson.attachments))
+
+    html = TEMPLATES.get_template("lesson.html").render(
+        lesson=lesson,
+        around=around,
+        notebook=address(f"{DOWNLOADS}/{lesson.name}", page),
+        address=partial(address, page=page),
+        kind=lambda block: type(block).__name__,
+        prose=prose,
+        words=lambda text: Markup(re.sub(r"(?s)\A<h1>|</h1>\s*\Z", "", prose(f"# {text}"))),
+        code=markup.code,
+        outputs=lambda stored: polished(markup.outputs(filter(_is_for_readers, stored))),
+        form=lambda block: None,
+    )
+    return sections(html)
+
+
+def sections(html: str) -> list[Section]:
+    """The HTML begins with a heading."""
+    found: list[Section] = []
+    soup = BeautifulSoup(html.strip(), "html.parser")
+    for heading in soup.find_all(["h4", "h5", "h6"]):
+        heading["id"] = _anchor(heading)
+    for element in soup.children:
+        if isinstance(element, Tag) and element.name in HEADINGS:
+            level = max(2, int(element.name[1])) if found else 1  # a page has one title
+            inside = element.decode_contents()
+            found.append(Section(level=level, heading=inside, anchor=_anchor(element), html=""))
+        else:
+            found[-1]["html"] += str(element) if isinstance(element, Tag) else escape(str(element))
+    return found
+
+
+def _anchor(heading: Tag) -> str:
+    return heading.get_text().strip().replace(" ", "-")
+
+
+def _is_for_readers(output: Mapping[str, Any]) -> bool:
+    """Warnings are not, and they name files on the author's computer."""
+    return output.get("name") != "stderr"
+
+
+def _mend_links(soup: BeautifulSoup, page: str, around: Surroundings) -> None:
+    for link in soup.select("a[href]"):
+        target = followed(str(link["href"]), page, around.shown, around.offered)
+        if target is None:
+            link.unwrap()
+            continue
+        link["href"] = target
+        if target.endswith(".ipynb") and ":" not in target:
+            link["download"] = ""
+
+
+def _file_pictures(soup: BeautifulSoup, page: str, folder: Path) -> None:
+    """As a file of its own, a picture is fetched only when the reader comes near it."""
+    for picture in soup.select("img[src]"):
+        found = re.fullmatch(r"data:(image/[\w+]+);base64,(.*)", str(picture["src"]), re.DOTALL)
+        if not (found and (suffix := mimetypes.guess_extension(found[1]))):
+            continue
+        content = b64decode(f"{found[2]}==")
+        name = f"{PICTURES}/{page}/{sha256(content).hexdigest()[:16]}{suffix}"
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        picture.attrs |= {"src": address(name, page), "loading": "lazy"}
+        # With its size known beforehand, the text below stays where a link has put it.
+        with suppress(OSError, ValueError):
+            width, height = Image.open(BytesIO(content)).size
+            shown = int(str(picture.get("width") or width))
+            picture.attrs |= {"width": str(shown), "height": str(round(height * shown / width))}
