@@ -15,7 +15,7 @@ from econkit.publish.launch import missing_buttons
 from econkit.publish.lesson import Lesson, read_lesson
 from econkit.publish.links import mended
 from econkit.publish.needs import unmet_needs
-from econkit.publish.parts import Builder, Part
+from econkit.publish.parts import Builder, SitePart
 
 
 def publish(course: Course, folder: Path, draft: bool = False) -> None:
@@ -44,7 +44,7 @@ def _lessons(builder: Builder, course: Course, notebooks: Mapping[str, Any]) -> 
     """Every notebook but the problem sets. One that was saved with no outputs is run first."""
     chapters = [chapter for chapter in course.chapters if chapter.kind != "coursework"]
     runs = {
-        name: Part(f"the outputs of {name}", with_outputs, (name, notebooks[name], course.files))
+        name: SitePart(f"the outputs of {name}", with_outputs, (name, notebooks[name], course.files))
         for name in (chapter.name for chapter in chapters)
         if was_never_run(notebooks[name])
     }

@@ -24,6 +24,7 @@ NOTEBOOK_ONLY = re.compile(r'(?s)<span class="notebook-only">.*?</span>')
 PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img\b[^>]*?\bsrc=["'])(?:<([^>]+)>|([^"'):]+\.\w+))""")
 TITLE = re.compile(r"\A\s*# +(.+)\n*")
 FOLD = re.compile(r"(?s)<details>\s*<summary>([^<]*)</summary>((?:(?!</?details).)*)</details>")
+LETTER_AS_CODE = re.compile(r'```python\n\w+ = "([a-z])"\n```')
 ANSWER_TITLE = re.compile(r"(?:Solution|Answer|Model answer) to (\S+).*")
 # A question's heading, and the rest of its cell.
 ASKING = re.compile(r"(?ms)^#{2,6} +((?:Exercise|Prediction|Question) +(\S+)[^\n]*)\n(.*)")
@@ -161,7 +162,7 @@ def _cells(notebook: Any, attachments: dict[str, Any]) -> Iterator[Block]:
                 # Pasted pictures are all called image.png, each in its own cell.
                 attachments[f"{place}-{file}"] = picture
             source = re.sub(r"""(?<=[("'])attachment:""", f"attachment:{place}-", source)
-            fold = FOLD.fullmatch(source)
+            fold = FOLD.fullmatch(LETTER_AS_CODE.sub(r"The answer is **(\1)**.", source))
             yield Fold(fold[1].strip(), fold[2].strip()) if fold else Prose(source)
             continue
         shown = [output for output in cell.outputs if OURS not in output.get("metadata", {})]

@@ -28,7 +28,7 @@ WORKER_MEMORY = 500e6  # bytes
 
 
 @dataclass(frozen=True)
-class Part:
+class SitePart:
     """`function(folder, *arguments)` fills an empty folder, laid out as the site is.
 
     It runs in a fresh process, and may return anything that JSON can hold. It is run again when its
@@ -38,6 +38,7 @@ class Part:
     name: str  # unique, and fit for a message: "the page of 01-simple-regression.ipynb"
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
+    beside: tuple[Path, ...] = ()  # it works in the first folder, and can import from them all
 
 
 class Builder:
@@ -55,7 +56,7 @@ class Builder:
         self._versions = sorted((name, versions.get(name)) for name in LIBRARIES)
 
     def make(
-        self, title: str, parts: Mapping[Key, Part], only_if_ready: bool = False
+        self, title: str, parts: Mapping[Key, SitePart], only_if_ready: bool = False
     ) -> dict[Key, Any]:
         """Each part's result. With `only_if_ready`, those that need work are left out."""
         results, waiting = {}, {}
@@ -82,14 +83,15 @@ class Builder:
         wanted = [name for names in self.files.values() for name in names]
         return self.destination.keep_only(wanted, notes=self.files)
 
-    def _make_all(self, parts: Mapping[Key, Part]) -> dict[Key, Any]:
+    def _make_all(self, parts: Mapping[Key, SitePart]) -> dict[Key, Any]:
         results = {}
         with TemporaryDirectory() as scratch, ThreadPoolExecutor(_workers()) as pool:
-            jobs: dict[Future[Any], tuple[Key, Part, Path]] = {}
+            jobs: dict[Future[Any], tuple[Key, SitePart, Path]] = {}
             for key, part in parts.items():
                 folder = Path(scratch, str(len(jobs)))
                 folder.mkdir()
-                job = pool.submit(in_fresh_process, part.function, (folder, *part.arguments))
+                arguments = folder, *part.arguments
+                job = pool.submit(in_fresh_process, part.function, arguments, part.beside)
                 jobs[job] = key, part, folder
             try:
                 # A terminal gets a bar, and a log gets a line for each part.
@@ -106,7 +108,7 @@ class Builder:
                 pool.shutdown(cancel_futures=True)
         return results
 
-    def _keep(self, part: Part, folder: Path, result: Any, read: set[Path]) -> None:
+    def _keep(self, part: SitePart, folder: Path, result: Any, read: set[Path]) -> None:
         self.inspect(folder)
         self.destination.remember(part.name, {})  # it is not whole until all its files are in
         self.files[part.name] = files = self.destination.take(folder)
@@ -124,11 +126,11 @@ class Builder:
                 return root, path.relative_to(top).as_posix(), self._digest(path)
         return None
 
-    def _key(self, part: Part) -> str:
-        facts = part.function.__qualname__, part.arguments, self._versions
+    def _key(self, part: SitePart) -> str:
+        facts = part.function.__qualname__, part.arguments, part.beside[:1], self._versions
         return sha256(repr(facts).encode()).hexdigest()
 
-    def _still_holds(self, part: Part, note: dict[str, Any]) -> bool:
+    def _still_holds(self, part: SitePart, note: dict[str, Any]) -> bool:
         return (
             note["key"] == self._key(part)
             and all(

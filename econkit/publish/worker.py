@@ -17,7 +17,7 @@ PRELOADED = ["bs4", "ipywidgets", "matplotlib.figure", "nbformat", "pandas", "sc
 THREADS = ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
 
 
-def in_fresh_process(function: Any, arguments: Sequence[Any]) -> tuple[Any, set[Path]]:
+def in_fresh_process(function: Any, arguments: Sequence[Any], folders: Sequence[Path]) -> tuple[Any, set[Path]]:
     """The function's result, and every file that it imported or read."""
     for variable in THREADS:  # each core has a worker already
         os.environ.setdefault(variable, "1")
@@ -27,12 +27,15 @@ def in_fresh_process(function: Any, arguments: Sequence[Any]) -> tuple[Any, set[
         context.set_forkserver_preload(PRELOADED)
     with ProcessPoolExecutor(1, context) as process:
         try:
-            return process.submit(_watched, pickle.dumps((function, arguments))).result()
+            return process.submit(_watched, pickle.dumps((function, arguments)), folders).result()
         except BrokenProcessPool:
             raise EconkitError("Python stopped, perhaps for lack of memory.") from None
 
 
-def _watched(call: bytes) -> tuple[Any, set[Path]]:
+def _watched(call: bytes, folders: Sequence[Path]) -> tuple[Any, set[Path]]:
+    sys.path += map(str, folders)
+    for folder in folders[:1]:
+        os.chdir(folder)
     opened = set()
 
     def hear(event: str, details: tuple[Any, ...]) -> None:

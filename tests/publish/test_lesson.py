@@ -41,7 +41,7 @@ def test_every_question_and_word_of_the_course_is_found(path):
     kept = [lesson.title, *(o for block in asked for o in block.options.values())]
     kept += [part for block in lesson.blocks for part in astuple(block) if isinstance(part, str)]
     written = re.sub(
-        r"</?details>|<summary>.*</summary>|Try this|\*\*\(\w\)", "", course.prose(notebook)
+        r"</?details>|<summary>.*</summary>|Try this|```python\n.*"\w"\n```|<span class.*?</span>|\*\*\(\w\)", "", course.prose(notebook)
     )
     assert not Counter(re.findall(r"\w+", written)) - Counter(re.findall(r"\w+", " ".join(kept)))
 

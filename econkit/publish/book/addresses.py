@@ -31,4 +31,6 @@ def followed(link: str, page: str, shown: Collection[str], offered: Collection[s
     name = posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(parts.path)))
     if name in shown:
         return address(f"{page_of(name)}.html", page) + f"#{parts.fragment}" * bool(parts.fragment)
+    if name not in offered:  # it may be a download's address already
+        name = name.removeprefix(f"{DOWNLOADS}/")
     return address(f"{DOWNLOADS}/{name}", page) if name in offered else None

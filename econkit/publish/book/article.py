@@ -21,7 +21,8 @@ from PIL import Image
 from econkit import markup
 from econkit.publish.book.addresses import DOWNLOADS, address, followed, page_of
 from econkit.publish.book.wrapping import let_wrap
-from econkit.publish.lesson import Lesson
+from econkit.publish.lesson import Lesson, Output
+from econkit.publish.live.page import memory_note, question_form
 
 PICTURES = "pictures"
 HEADINGS = ["h1", "h2", "h3"]  # these are listed beside the page, and found by the search
@@ -56,6 +57,8 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
     """The page's sections, of which the first has the title. Its pictures go into `folder`."""
     page = page_of(lesson.name)
 
+    notebook = address(f"{DOWNLOADS}/{lesson.name}", page)
+
     def polished(html: Markup) -> Markup:
         soup = BeautifulSoup(html, "html.parser")
         _mend_links(soup, page, around)
@@ -71,14 +74,16 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
     html = TEMPLATES.get_template("lesson.html").render(
         lesson=lesson,
         around=around,
-        notebook=address(f"{DOWNLOADS}/{lesson.name}", page),
+        notebook=notebook,
         address=partial(address, page=page),
         kind=lambda block: type(block).__name__,
         prose=prose,
         words=lambda text: Markup(re.sub(r"(?s)\A<h1>|</h1>\s*\Z", "", prose(f"# {text}"))),
         code=markup.code,
         outputs=lambda stored: polished(markup.outputs(filter(_is_for_readers, stored))),
-        form=lambda block: None,
+        still=lambda stored: polished(markup.outputs(map(_with_caption, stored))),
+        form=lambda block: polished(question_form(lesson, block, around.course, notebook) or Markup()),
+        memory_note=memory_note(around.course),
     )
     return sections(html)
 
@@ -106,6 +111,12 @@ def _anchor(heading: Tag) -> str:
 def _is_for_readers(output: Mapping[str, Any]) -> bool:
     """Warnings are not, and they name files on the author's computer."""
     return output.get("name") != "stderr"
+
+
+def _with_caption(output: Output) -> Output:
+    """An explorer's stored HTML has its settings and caption, which the bare picture lacks."""
+    data = output.get("data", {})
+    return {"data": {"text/html": data["text/html"]}} if "text/html" in data else output
 
 
 def _mend_links(soup: BeautifulSoup, page: str, around: Surroundings) -> None:

@@ -15,8 +15,9 @@ from econkit.publish.book.website import write_website
 from econkit.publish.course import Course
 from econkit.publish.first_run import copy_files
 from econkit.publish.launch import buttons
-from econkit.publish.lesson import Lesson
-from econkit.publish.parts import Builder, Part
+from econkit.publish.lesson import ExplorerCall, Lesson
+from econkit.publish.live.page import stage, write_explorer
+from econkit.publish.parts import Builder, SitePart
 
 
 def make_book(
@@ -28,6 +29,10 @@ def make_book(
     draft: bool,
 ) -> None:
     builder.add("the downloads", partial(_write_downloads, course, notebooks))
+    modules = sorted({module.parent for module in course.modules})
+    beside = {chapter.name: (chapter.source.parent, *modules) for chapter in course.chapters}
+    explorers = builder.make("Explorers", _explorers(lessons, beside), only_if_ready=draft)
+
     articles = {}
     for name, lesson in lessons.items():
         around = Surroundings(
@@ -36,19 +41,33 @@ def make_book(
             offered=sorted([*notebooks, *course.files]),
             formats=formats.get(name, {}),
             launchers=buttons(course, name),
-            explorers={},
+            explorers={place: str(html) for (of, place), html in explorers.items() if of == name},
         )
-        articles[page_of(name)] = Part(f"the page of {name}", write_article, (lesson, around))
+        articles[page_of(name)] = SitePart(f"the page of {name}", write_article, (lesson, around), beside[name])
     pages = builder.make("Pages", articles)
     pages[FRONT] = front_page(course, lessons, formats.get("", {}))
 
     listed = {heading: list(map(page_of, names)) for heading, names in contents(course).items()}
     symbols = "".join(sorted(symbols_in(str(pages))))
     whole = [
-        Part("the navigation and search", write_website, (course.title, pages, listed)),
-        Part("the maths font", write_font, (symbols,)),
+        SitePart("the navigation and search", write_website, (course.title, pages, listed)),
+        SitePart("the maths font", write_font, (symbols,)),
     ]
     builder.make("The whole book", dict(enumerate(whole)))
+
+
+def _explorers(
+    lessons: Mapping[str, Lesson], beside: Mapping[str, tuple[Path, ...]]
+) -> dict[tuple[str, int], SitePart]:
+    """A part for each explorer, under its lesson's name and its place among the blocks."""
+    parts = {}
+    for name, lesson in lessons.items():
+        calls = [(place, b) for place, b in enumerate(lesson.blocks) if isinstance(b, ExplorerCall)]
+        for number, (place, call) in enumerate(calls, start=1):
+            parts[name, place] = SitePart(
+                f"explorer {number} of {name}", write_explorer, (stage(lesson, call),), beside[name]
+            )
+    return parts
 
 
 def _write_downloads(course: Course, notebooks: Mapping[str, Any], folder: Path) -> None:

@@ -23,6 +23,7 @@ def write_font(folder: Path, symbols: str) -> None:
     """STIX Two Math, cut down to the letters and these symbols, and its licence."""
     font = TTFont(_inside("ziamath", "fonts/STIXTwoMath-Regular.ttf"), recalcTimestamp=False)
     notice = font["name"].getDebugName(COPYRIGHT)
+    _set_as_tex_does(font)
     cutter = subset.Subsetter(subset.Options(name_IDs=["*"], hinting=False))
     cutter.options.layout_features += ["dtls", "flac", "ssty"]
     cutter.populate(unicodes=ALWAYS, text=symbols)
@@ -34,6 +35,18 @@ def write_font(folder: Path, symbols: str) -> None:
     older = _inside("matplotlib", "mpl-data/fonts/ttf/LICENSE_STIX").read_text(encoding="utf-8")
     licence = older[older.index("This Font Software is licensed") :]
     (folder / "_static/maths-licence.txt").write_text(f"{notice}\n\n{licence}", encoding="utf-8")
+
+
+def _set_as_tex_does(font: TTFont) -> None:
+    """Browsers push a script away from a tall or deep letter, such as β. Keep scripts in line."""
+    constants = font["MATH"].table.MathConstants
+    constants.SubscriptBaselineDropMin.Value = 0
+    constants.SuperscriptBaselineDropMax.Value = 340
+    # Chrome ignores the font's own forms of primes for superscripts, and raises them twice.
+    for table in font["cmap"].tables:
+        for prime in map(ord, "′″‴"):
+            if f"{table.cmap.get(prime)}.ssty" in font.getGlyphOrder():
+                table.cmap[prime] += ".ssty"
 
 
 def symbols_in(html: str) -> set[str]:

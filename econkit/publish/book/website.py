@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from bs4 import BeautifulSoup
 from docutils import nodes
 from markupsafe import Markup, escape
 from sphinx import addnodes
@@ -16,6 +17,7 @@ from sphinx.parsers import Parser
 from econkit.errors import EconkitError
 from econkit.markup import STYLE
 from econkit.publish.book.addresses import FRONT
+from econkit.publish.live.page import write_assets
 
 HERE = Path(__file__).parent
 SUFFIX = ".sections"
@@ -25,6 +27,8 @@ SETTINGS = {
     "root_doc": FRONT,
     "html_theme": "furo",
     "html_favicon": str(HERE / "static/icon.svg"),
+    "html_css_files": ["markup.css", "live.css", "book.css"],
+    "html_js_files": ["live.js"],
     "html_copy_source": False,
     "html_use_index": False,
     "html_show_copyright": False,
@@ -47,11 +51,11 @@ def write_website(
             file.write_text(json.dumps([sections, listed]), encoding="utf-8")
         shutil.copytree(HERE / "static", static)
         (static / "markup.css").write_text(STYLE, encoding="utf-8")
+        write_assets(static)
         settings = SETTINGS | {
             "project": title,
             "html_title": str(escape(title)),  # the theme does not escape it
             "html_static_path": [str(static)],
-            "html_css_files": ["markup.css", "book.css"],
         }
         warnings = StringIO()
         sphinx = Sphinx(
@@ -82,7 +86,8 @@ class SectionParser(Parser):
             ids = [name for name in dict.fromkeys([plain, section["anchor"]]) if name not in used]
             used.update(ids)
             title = nodes.title("", "", Typeset("", heading.striptags(), html=heading))
-            body = nodes.raw("", f'<div class="markup">{section["html"]}</div>', format="html")
+            html = f'<div class="markup">{section["html"]}</div>'
+            body = Typeset("", _searchable(html), html=html)
             while enclosing[-1][0] >= section["level"]:
                 enclosing.pop()
             node = nodes.section("", title, body, ids=list(filter(None, ids)))
@@ -92,7 +97,14 @@ class SectionParser(Parser):
 
 
 class Typeset(nodes.Inline, nodes.TextElement):
-    """A heading's words: plain text for the search, and HTML with its maths for the page."""
+    """Plain text for the search, and finished HTML for the page."""
+
+
+def _searchable(html: str) -> str:
+    soup = BeautifulSoup(html, "html.parser")
+    for unsearched in soup.select("math, svg, .solution, .aside, .ways"):
+        unsearched.extract()
+    return soup.get_text(" ")
 
 
 def _show_typeset(translator: Any, node: Typeset) -> None:
