@@ -12,10 +12,14 @@ from econkit.publish.course import Course
 from econkit.publish.destination import Destination
 from econkit.publish.first_run import failures, was_never_run, with_outputs
 from econkit.publish.launch import missing_buttons
+from econkit.publish.leaks import Secrets
 from econkit.publish.lesson import Lesson, read_lesson
 from econkit.publish.links import mended
 from econkit.publish.needs import unmet_needs
 from econkit.publish.parts import Builder, SitePart
+from econkit.publish.repository import write_repository
+
+STUDENTS = "students"
 
 
 def publish(course: Course, folder: Path, draft: bool = False) -> None:
@@ -23,7 +27,8 @@ def publish(course: Course, folder: Path, draft: bool = False) -> None:
     destination.refuse_if_unsafe(course)
     for sentence in unmet_needs(course):
         print(sentence)
-    builder = Builder(destination, course.folder, inspect=lambda scratch: None)
+    builder = Builder(destination, course.folder, inspect=Secrets.of(course).check)
+    builder.add("the students' repository", lambda top: write_repository(top / STUDENTS, course))
 
     notebooks = {chapter.name: mended(course, chapter) for chapter in course.chapters}
     lessons = _lessons(builder, course, notebooks)
@@ -37,6 +42,7 @@ def publish(course: Course, folder: Path, draft: bool = False) -> None:
     if advice := missing_buttons(course):
         print(advice)
     state = "is at" if builder.made else "was already up to date, at"
+    print(f"The students' repository is at {folder / STUDENTS}")
     print(f"The book {state} {folder / 'index.html'}")
 
 
@@ -44,7 +50,9 @@ def _lessons(builder: Builder, course: Course, notebooks: Mapping[str, Any]) -> 
     """Every notebook but the problem sets. One that was saved with no outputs is run first."""
     chapters = [chapter for chapter in course.chapters if chapter.kind != "coursework"]
     runs = {
-        name: SitePart(f"the outputs of {name}", with_outputs, (name, notebooks[name], course.files))
+        name: SitePart(
+            f"the outputs of {name}", with_outputs, (name, notebooks[name], course.files)
+        )
         for name in (chapter.name for chapter in chapters)
         if was_never_run(notebooks[name])
     }

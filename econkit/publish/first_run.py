@@ -9,6 +9,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
+import econkit
+
 CELL_SECONDS = 120
 STOPPED = {"ename": "TimeoutError", "evalue": f"Stopped after {CELL_SECONDS} s.", "traceback": []}
 
@@ -23,6 +25,8 @@ def with_outputs(_: Path, name: str, notebook: Any, files: dict[str, Path]) -> A
     """It runs among copies of the files that students get, so what it writes harms nothing."""
     with TemporaryDirectory() as scratch:
         copy_files(files, Path(scratch))
+        for module in Path(econkit.__file__).parent.rglob("*.py"):
+            module.open().close()  # the kernel may import any, and a build goes by what is opened
         folder = Path(scratch, name).parent
         folder.mkdir(parents=True, exist_ok=True)
         # With no folders to search, the only kernel is this Python.

@@ -3,7 +3,6 @@
 A block is recognised by the course's conventions. Whatever follows none is `Prose` or `WorkedCode`.
 """
 
-import ast
 import mimetypes
 import re
 from base64 import b64encode
@@ -45,6 +44,7 @@ class Prose:
 class WorkedCode:
     source: str
     outputs: list[Output]
+    is_hidden: bool = False  # no page shows it, but an explorer further on may need it
 
     @property
     def only_sets_up(self) -> bool:
@@ -95,7 +95,6 @@ class Prediction(Exercise):
 class ExplorerCall:
     source: str  # the cell, which ends in the call
     outputs: list[Output]  # the stored picture, with its settings and caption
-    imports: str  # the import lines up to here, after which `source` can run
     prediction: Prediction | None = None  # the one that it settles, which is also a block
     guide: str = ""  # Markdown on how to read the picture
     try_this: str = ""  # a Markdown list, without its heading
@@ -149,12 +148,13 @@ def _pictures_beside(notebook: Any, folder: Path) -> dict[str, Any]:
 
 def _cells(notebook: Any, attachments: dict[str, Any]) -> Iterator[Block]:
     """A block for each cell, judged by itself."""
-    imports: list[str] = []
     for place, cell in enumerate(notebook.cells):
         source = cell.source.strip("\n").rstrip()
-        if cell.cell_type == "code":
-            imports += _imports(source)
-        if not source or cell.cell_type == "raw" or LEFT_OUT & {*cell.metadata.get("tags", [])}:
+        if not source or cell.cell_type == "raw":
+            continue
+        if LEFT_OUT & {*cell.metadata.get("tags", [])}:
+            if cell.cell_type == "code":
+                yield WorkedCode(source, [], is_hidden=True)
             continue
         if cell.cell_type == "markdown":
             source = NOTEBOOK_ONLY.sub("", source).rstrip()
@@ -167,24 +167,17 @@ def _cells(notebook: Any, attachments: dict[str, Any]) -> Iterator[Block]:
             continue
         shown = [output for output in cell.outputs if OURS not in output.get("metadata", {})]
         if len(shown) < len(cell.outputs) or COURSE_EXPLORER.search(source):
-            yield ExplorerCall(source, shown, "\n".join(dict.fromkeys(imports)))
+            yield ExplorerCall(source, shown)
         else:
             yield WorkedCode(source, shown)
-
-
-def _imports(source: str) -> list[str]:
-    try:
-        statements = ast.parse(re.sub(r"(?m)^[%!].*", "", source)).body
-    except SyntaxError:
-        return []
-    return [ast.unparse(s) for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
 
 
 def _joined(last: Block, block: Block) -> list[Block]:
     """What two neighbours become: often a question takes in its next cell."""
     match last, block:
-        case Prose(text), WorkedCode(source) if len(labels_in(source)) == 1 and "..." in source:
-            return _asked(text, source)
+        case Prose(text), WorkedCode(source, is_hidden=False) if len(labels_in(source)) == 1:
+            if "..." in source:
+                return _asked(text, source)
         case Prediction(), ExplorerCall():
             return [last, replace(block, prediction=last)]
         case Prediction(), _:

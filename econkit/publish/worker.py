@@ -17,7 +17,9 @@ PRELOADED = ["bs4", "ipywidgets", "matplotlib.figure", "nbformat", "pandas", "sc
 THREADS = ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
 
 
-def in_fresh_process(function: Any, arguments: Sequence[Any], folders: Sequence[Path]) -> tuple[Any, set[Path]]:
+def in_fresh_process(
+    function: Any, arguments: Sequence[Any], folders: Sequence[Path]
+) -> tuple[Any, set[Path]]:
     """The function's result, and every file that it imported or read."""
     for variable in THREADS:  # each core has a worker already
         os.environ.setdefault(variable, "1")

@@ -19,6 +19,13 @@ from econkit.publish.lesson import (
 )
 from tests.notebooks import course
 
+NOT_WORDS = [
+    "</?details>|<summary>.*</summary>|Try this",
+    r"\*\*\(\w\)",
+    r'```python\n\w+ = "\w"\n```',
+    '<span class="notebook-only">.*?</span>',
+]
+
 
 @pytest.mark.parametrize("path", course.NOTEBOOKS, ids=lambda path: path.stem)
 def test_every_question_and_word_of_the_course_is_found(path):
@@ -40,9 +47,8 @@ def test_every_question_and_word_of_the_course_is_found(path):
 
     kept = [lesson.title, *(o for block in asked for o in block.options.values())]
     kept += [part for block in lesson.blocks for part in astuple(block) if isinstance(part, str)]
-    written = re.sub(
-        r"</?details>|<summary>.*</summary>|Try this|```python\n.*"\w"\n```|<span class.*?</span>|\*\*\(\w\)", "", course.prose(notebook)
-    )
+    notebook.cells = [c for c in notebook.cells if "notebook-only" not in c.metadata.get("tags", [])]
+    written = re.sub("|".join(NOT_WORDS), "", course.prose(notebook))
     assert not Counter(re.findall(r"\w+", written)) - Counter(re.findall(r"\w+", " ".join(kept)))
 
 

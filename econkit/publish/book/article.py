@@ -82,7 +82,9 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
         code=markup.code,
         outputs=lambda stored: polished(markup.outputs(filter(_is_for_readers, stored))),
         still=lambda stored: polished(markup.outputs(map(_with_caption, stored))),
-        form=lambda block: polished(question_form(lesson, block, around.course, notebook) or Markup()),
+        form=lambda block: polished(
+            question_form(lesson, block, around.course, notebook) or Markup()
+        ),
         memory_note=memory_note(around.course),
     )
     return sections(html)

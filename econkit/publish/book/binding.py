@@ -43,7 +43,9 @@ def make_book(
             launchers=buttons(course, name),
             explorers={place: str(html) for (of, place), html in explorers.items() if of == name},
         )
-        articles[page_of(name)] = SitePart(f"the page of {name}", write_article, (lesson, around), beside[name])
+        articles[page_of(name)] = SitePart(
+            f"the page of {name}", write_article, (lesson, around), beside[name]
+        )
     pages = builder.make("Pages", articles)
     pages[FRONT] = front_page(course, lessons, formats.get("", {}))
 
