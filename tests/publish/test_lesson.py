@@ -47,7 +47,9 @@ def test_every_question_and_word_of_the_course_is_found(path):
 
     kept = [lesson.title, *(o for block in asked for o in block.options.values())]
     kept += [part for block in lesson.blocks for part in astuple(block) if isinstance(part, str)]
-    notebook.cells = [c for c in notebook.cells if "notebook-only" not in c.metadata.get("tags", [])]
+    notebook.cells = [
+        c for c in notebook.cells if "notebook-only" not in c.metadata.get("tags", [])
+    ]
     written = re.sub("|".join(NOT_WORDS), "", course.prose(notebook))
     assert not Counter(re.findall(r"\w+", written)) - Counter(re.findall(r"\w+", " ".join(kept)))
 
