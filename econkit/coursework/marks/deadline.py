@@ -9,7 +9,7 @@ from econkit.coursework.intake.listing import plain
 from econkit.coursework.intake.roster import Roster, Student, remembered_roster
 from econkit.coursework.marks.folder import open_folder
 from econkit.coursework.marks.gradebook import Published, publish
-from econkit.coursework.marks.lateness import ON_TIME, Deadlines, Term, stated_terms
+from econkit.coursework.marks.lateness import ON_TIME, Deadlines, Ruling, stated_terms
 from econkit.coursework.marks.results import Entry, Results, Timing
 from econkit.coursework.notebook import normal_id
 from econkit.errors import EconkitError
@@ -58,7 +58,9 @@ def _value(name: str, text: str) -> str:
     return read_time(text) if name in ("due", "extension", "handed in") else text
 
 
-def _class_terms(values: Mapping[str, str], results: Results, before: Deadlines) -> Iterator[Term]:
+def _class_terms(
+    values: Mapping[str, str], results: Results, before: Deadlines
+) -> Iterator[Ruling]:
     for name, value in values.items():
         if (name, value) == ("handed in", ON_TIME):
             # Never a file that the platform has flagged or timed: those must be named.
@@ -66,18 +68,18 @@ def _class_terms(values: Mapping[str, str], results: Results, before: Deadlines)
                 timing = entry.timing or Timing(entry.late)
                 said = timing.late or timing.handed_in or before.standing(entry.work).get(name)
                 if entry.parts and not said:
-                    yield Term(name, value, entry.work, entry.student_id, entry.file)
+                    yield Ruling(name, value, entry.work, entry.student_id, entry.file)
         elif name in OF_A_STUDENT:
             raise EconkitError("Say whom this is for, with --student.")
         else:
-            yield Term(name, value)
+            yield Ruling(name, value)
     if values.get("penalty") == "":
-        yield from (Term(name, "") for name in OF_THE_PENALTY if before.of_class.get(name))
+        yield from (Ruling(name, "") for name in OF_THE_PENALTY if before.of_class.get(name))
 
 
 def _own_terms(
     student: Student, values: Mapping[str, str], results: Results, roster: Roster
-) -> Iterator[Term]:
+) -> Iterator[Ruling]:
     if not values or not set(values) <= set(OF_A_STUDENT):
         raise EconkitError(
             "--student goes with --extension, --waive or --handed-in. State the terms for the "
@@ -89,9 +91,9 @@ def _own_terms(
     subject = student_id if roster.with_id(student_id) else student.account or student_id
     for name, value in values.items():
         if name != "handed in":
-            yield Term(name, value, subject, student_id)
+            yield Ruling(name, value, subject, student_id)
         elif own:
-            yield from (Term(name, value, entry.work, student_id, entry.file) for entry in own)
+            yield from (Ruling(name, value, entry.work, student_id, entry.file) for entry in own)
         else:
             raise EconkitError(f"No file of {student_id} is marked. Give it to `grade` first.")
 
@@ -130,7 +132,7 @@ def _words(name: str) -> list[str]:
     return sorted(map(plain, name.replace(",", " ").split()))
 
 
-def _check(after: Deadlines, new: Sequence[Term]) -> None:
+def _check(after: Deadlines, new: Sequence[Ruling]) -> None:
     due = after.of_class.get("due")
     if not due and (after.policy or any(term.value and term.subject for term in new)):
         raise EconkitError("That needs a deadline for the class: state it with --due.")
@@ -141,7 +143,7 @@ def _check(after: Deadlines, new: Sequence[Term]) -> None:
             raise EconkitError(f"An extension must be after the deadline, {in_words(due)}.")
 
 
-def _exceptions(terms: Sequence[Term], results: Results) -> list[str]:
+def _exceptions(terms: Sequence[Ruling], results: Results) -> list[str]:
     current = {entry.work for entry in results.entries if entry.parts}
     last = {(t.student_id, t.name): t for t in terms if t.subject in current or not t.file}
     lines = []

@@ -18,7 +18,7 @@ DISAGREEMENT = (
 
 
 @dataclass(frozen=True)
-class Term:
+class Ruling:
     """One thing that the instructor stated. An empty `value` withdraws it.
 
     Its `subject` is empty for the whole class. An extension or a waiver has a student's ID or
@@ -33,14 +33,14 @@ class Term:
     time: str = ""
 
 
-def stated_terms(ledger: Ledger) -> list[Term]:
+def stated_terms(ledger: Ledger) -> list[Ruling]:
     """All that was ever stated, oldest first."""
-    return [Term(**term) for term in ledger.recall("deadline") or []]
+    return [Ruling(**term) for term in ledger.recall("deadline") or []]
 
 
 class Deadlines:
-    def __init__(self, terms: Iterable[Term]) -> None:
-        self._terms: dict[str, list[tuple[int, Term]]] = defaultdict(list)
+    def __init__(self, terms: Iterable[Ruling]) -> None:
+        self._terms: dict[str, list[tuple[int, Ruling]]] = defaultdict(list)
         for number, term in enumerate(terms):
             self._terms[term.subject].append((number, term))
         self.of_class = self.standing("")

@@ -1,6 +1,7 @@
 """Deadlines, extensions and the late penalty, from what is typed to what is uploaded."""
 
 import random
+import re
 from datetime import datetime, timedelta
 
 import pytest
@@ -128,6 +129,9 @@ def test_the_penalty_is_stated_once_and_shown_on_its_own(office):
     for rows in (office.grade(), office.merge()):
         assert [rows["003"][c] for c in ("late", "late_penalty", "total")] == ["yes", "2", "8"]
     assert [list(row.values())[-1] for row in office.export(GRADES)] == ["10", "8"]
+    assert re.search(r"Late penalty: \W2\..*each started day", office.page("003"))
+    assert "penalty" not in office.page("001")
+    assert "1 day 2 hours 30 minutes" in (office.marks / "report.html").read_text("utf-8")
 
     assert state(office, "--cap", "1 point") == ["10", "9"]
     assert state(office, "--student", "dunn, cy", "--waive") == ["10", "10"]
