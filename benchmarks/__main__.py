@@ -13,6 +13,7 @@ NAMES = [
     "reading",
     "notebooks",
     "grading",
+    "book",
 ]
 
 for name in sys.argv[1:] or NAMES:

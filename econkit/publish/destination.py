@@ -11,7 +11,7 @@ from typing import Any
 
 from econkit.coursework.authoring.solutions import MARKER
 from econkit.coursework.notebook import parse
-from econkit.drafts import replacing
+from econkit.drafts import draft_of, replacing
 from econkit.errors import EconkitError, listing
 from econkit.publish.course import Course
 from econkit.workbook import names_in, shipped_notebooks
@@ -80,6 +80,8 @@ class Destination:
 
     def keep_only(self, wanted: Iterable[str], notes: Iterable[str]) -> list[str]:
         """Remove our other files and notes. Name those that stay because someone changed them."""
+        for name in self.written:
+            draft_of(self.folder / name).unlink(missing_ok=True)  # left by an interruption
         changed = []
         for name in sorted(self.written.keys() - set(wanted)):
             path = self.folder / name

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -51,7 +52,7 @@ class Builder:
         self.roots = {"econkit": PACKAGE, "course": course_folder.resolve()}
         self.files: dict[str, list[str]] = {}  # of each part that belongs in the site
         self.made = 0
-        self._digest = cache(digest)
+        self._digest, self._start = cache(digest), time.time()
         versions = {found.name.lower(): found.version for found in distributions() if found.name}
         self._versions = sorted((name, versions.get(name)) for name in LIBRARIES)
 
@@ -123,7 +124,10 @@ class Builder:
         is_library = any(path.is_relative_to(top) for top in (sys.prefix, sys.base_prefix))
         for root, top in self.roots.items():
             if path.is_relative_to(top) and path.is_file() and (top == PACKAGE or not is_library):
-                return root, path.relative_to(top).as_posix(), self._digest(path)
+                # If it was saved during this build, the part may have read the older version.
+                is_settled = path.stat().st_ctime < self._start
+                version = self._digest(path) if is_settled else "unknown"
+                return root, path.relative_to(top).as_posix(), version
         return None
 
     def _key(self, part: SitePart) -> str:

@@ -5,8 +5,11 @@ from collections import Counter
 from dataclasses import astuple
 
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from econkit.markup import markdown
+from econkit.publish.book.wrapping import let_wrap
 from econkit.publish.lesson import (
     Exercise,
     ExplorerCall,
@@ -81,3 +84,34 @@ def test_pasted_pictures_with_one_name_stay_apart():
     lesson = read_lesson("mine.ipynb", new_notebook(cells=cells))
     names = [re.search(r"attachment:(.*)\)", block.text)[1] for block in lesson.blocks]
     assert [lesson.attachments[name]["image/png"] for name in names] == ["AAAA", "BBBB"]
+
+
+@pytest.mark.parametrize("path", course.NOTEBOOKS, ids=lambda path: path.stem)
+def test_every_formula_is_typeset_and_no_reader_is_told_to_run_a_cell(path):
+    lesson = read_lesson(path.name, course.read(path))
+    texts = [
+        text
+        for block in lesson.blocks
+        for name, value in vars(block).items()
+        for text in (value.values() if name == "options" else [value])
+        if isinstance(text, str) and name != "source"
+    ]
+    html = "".join(map(markdown, texts))
+    assert "<math" in html and 'class="latex"' not in html
+    words = re.sub(r"(?s)<code>.*?</code>", "", html)
+    assert not re.search(r"\$|\\[a-z]", words)
+    if path in course.LESSONS:
+        assert not re.search(r"fresh kernel|Shift\+Enter|Run (the next|each|this) cell", words)
+
+
+def test_wrapping_keeps_every_symbol_and_breaks_only_outside_brackets():
+    long = r"y = \beta_0 + \beta_1 (x_1 + x_2 = -1) + u_i"
+    soup = BeautifulSoup(markdown(rf"So ${long}$, and $${long}, \qquad z = 1$$"), "html.parser")
+    symbols = soup.get_text()
+    let_wrap(soup)
+    assert soup.get_text() == symbols
+    assert [piece.get_text() for piece in soup.find_all("math")] == [
+        *["y=", "β0+", "β1(x1+x2=−1)+", "ui"],
+        *["y", "=β0+β1(x1+x2=−1)+ui,", "z", "=1"],
+    ]
+    assert soup.select_one(".unbroken").get_text() == "ui,"

@@ -66,7 +66,9 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
         for table in soup.find_all("table"):
             table.wrap(soup.new_tag("div", attrs={"class": "scrolls"}))
         let_wrap(soup)
-        return Markup(soup.div.decode_contents() if len(soup) == 1 and soup.div else soup)
+        for box in soup.find_all("div", class_="markup", recursive=False):
+            box.unwrap()  # each section gets one, and a heading must not be inside any
+        return Markup(soup.decode().strip())
 
     def prose(text: str) -> Markup:
         return polished(markup.markdown(text, lesson.attachments))
@@ -94,20 +96,16 @@ def sections(html: str) -> list[Section]:
     """The HTML begins with a heading."""
     found: list[Section] = []
     soup = BeautifulSoup(html.strip(), "html.parser")
-    for heading in soup.find_all(["h4", "h5", "h6"]):
-        heading["id"] = _anchor(heading)
+    for heading in soup.find_all(re.compile(r"^h\d$")):
+        heading["id"] = heading.get_text().strip().replace(" ", "-")
     for element in soup.children:
         if isinstance(element, Tag) and element.name in HEADINGS:
             level = max(2, int(element.name[1])) if found else 1  # a page has one title
-            inside = element.decode_contents()
-            found.append(Section(level=level, heading=inside, anchor=_anchor(element), html=""))
+            inside, anchor = element.decode_contents(), str(element["id"])
+            found.append(Section(level=level, heading=inside, anchor=anchor, html=""))
         else:
             found[-1]["html"] += str(element) if isinstance(element, Tag) else escape(str(element))
     return found
-
-
-def _anchor(heading: Tag) -> str:
-    return heading.get_text().strip().replace(" ", "-")
 
 
 def _is_for_readers(output: Mapping[str, Any]) -> bool:

@@ -1,0 +1,220 @@
+"""A small course is published once, read in Chromium, and then changed and published again."""
+
+import re
+from contextlib import redirect_stdout
+from io import StringIO
+from urllib.parse import urljoin
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+import econkit
+from econkit.cli import main
+from tests.publish.chosen import ADDRESS, NO_EXTRAS
+from tools.browser import CHROMIUM, launch
+from tools.website import broken_links, served
+
+TITLE = "Means & <b>more</b>"
+COURSE = f'title = "{TITLE}"\nadd = ["homework.py"]\n{ADDRESS}{NO_EXTRAS}'
+MODULE = '''
+from econkit.teach import *
+
+@exercise("hw.1")
+def half():
+    return Number(0.5, {"That is its inverse.": 2})
+
+@explorer({"b": Slider("slope", 0, 2, 1)}, [Panel("Line", "x", (0, 1), "y", (0, 2))], False)
+def slope(axes, seed, b=1):
+    """A line."""
+    trace(axes[0], [0, 1], [0, b], line(TRUTH))
+    return Caption("It rises by {b}.", {})
+'''
+LONG = " + ".join(rf"\beta_{j} x_{j}" for j in range(10))
+WEEK = [
+    "# Week 1: Lines\n\n**How steep is it?**"
+    " See [the notes](extra/my%20notes.ipynb#2.-Rents:-a-list)"
+    ' and [this](00-start-here.ipynb#Notation). <span class="notebook-only">Run it.</span>',
+    "!import econkit as ek\nimport homework",
+    f"## The slope $\\beta$\n\nA kumquat has $y = {LONG}$.\n\n$$y = {LONG}$$",
+    "!homework.slope()",
+    "**Try this**\n\n1. Move it.",
+    "#### Exercise hw.1\n\nWhat is a half?",
+    '!half = ...\nek.check("hw.1", half)',
+    "<details><summary>Hint</summary>\n\nDivide.\n\n</details>",
+    "<details><summary>Solution to hw.1</summary>\n\nA persimmon is cut in two.\n\n</details>",
+    "!open('litter.txt', 'w').close()\nprint(6 * 7)",
+]
+
+
+def write_week(folder, cells):
+    """It is saved with no outputs. A cell that starts with ! is code."""
+    made = [new_code_cell(c[1:]) if c[0] == "!" else new_markdown_cell(c) for c in cells]
+    for place, cell in enumerate(made):
+        cell.id = str(place)
+    nbformat.write(new_notebook(cells=made), folder / "lines.ipynb")
+
+
+def write_notes(folder):
+    """These follow no convention."""
+    folder.mkdir()
+    Image.new("RGB", (900, 30)).save(folder / "a map.png")
+    warning = new_output("stream", name="stderr", text=f"{folder}/x.py:1: FutureWarning")
+    table = new_output("display_data", {"text/html": f"<table><tr>{'<td>wide</td>' * 40}</table>"})
+    cells = [
+        new_code_cell("show()", outputs=[warning, table]),
+        new_markdown_cell("### 2. Rents: a list\n\n<div>![](https://example.org/far.png)"),
+        new_markdown_cell("# Again\n\n![map](a%20map.png) [back](../lines.ipynb) [lost](gone.csv)"),
+        new_markdown_cell("# Again\n\n<script>document.title = 1</script> {{ 1 + 1 }} $\\nosuch$"),
+    ]
+    nbformat.write(new_notebook(cells=cells), folder / "my notes.ipynb")
+
+
+def publish(site, weeks='["lines.ipynb", "extra/my notes.ipynb"]'):
+    """The parts that were made."""
+    course = site.parent / "course.toml"
+    course.write_text(f"{COURSE}weeks = {weeks}\n", encoding="utf-8")
+    with redirect_stdout(StringIO()) as printed:
+        assert main(["publish", str(site), "--course", str(course)]) == 0
+    return set(re.findall(r"(?m)^  \d+/\d+ (.*)", printed.getvalue()))
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    (folder / "homework.py").write_text(MODULE)
+    write_week(folder, WEEK)
+    write_notes(folder / "extra")
+    publish(folder / "site")
+    return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def visit(site):
+    if not CHROMIUM:
+        pytest.skip("needs Chromium")
+    with served(site) as address, sync_playwright() as playwright, launch(playwright) as browser:
+        faults = []
+
+        def visit(name, width=1280, **options):
+            page = browser.new_page(viewport={"width": width, "height": 700}, **options)
+            page.on("pageerror", faults.append)
+            page.on("request", lambda r: r.url.startswith(address) or faults.append(r.url))
+            page.on("response", lambda r: r.status < 400 or faults.append(r.url))
+            page.goto(urljoin(address, name))
+            return page
+
+        yield visit
+        assert faults == []
+
+
+def article(path):
+    return BeautifulSoup(path.read_bytes(), "html.parser").article
+
+
+def test_every_link_and_anchor_leads_somewhere(site):
+    assert broken_links(site) == []
+    links = {a.get_text(): a["href"] for a in article(site / "lines.html").select("a")}
+    assert links["the notes"] == "extra/my%20notes.html#2.-Rents:-a-list"
+    assert links["Download the notebook"] == "notebooks/lines.ipynb"
+    assert links["Open in Colab"].endswith("OWNER/NAME/blob/main/colab/lines.ipynb")
+    assert (site / ".nojekyll").exists() and (site / "students/notebooks/lines.ipynb").exists()
+
+
+def test_the_link_check_finds_faults(tmp_path):
+    faults = ["gone.html", "#nowhere", "/index.html"]
+    links = "".join(f'<a id="here" href="{link}"></a>' for link in ["#here", *faults])
+    (tmp_path / "index.html").write_text(f'{links}<img src="https://example.org/a.png">')
+    assert len(broken_links(tmp_path)) == len(faults) + 1
+
+
+def test_the_book_names_no_folder_of_this_computer(site):
+    for path in site.rglob("*"):
+        if path.is_file() and path.relative_to(site).parts[0] not in ("students", "notebooks"):
+            for folder in str(site.parent), econkit.__path__[0]:
+                assert folder.encode() not in path.read_bytes(), path
+
+
+def test_a_notebook_with_no_outputs_is_run_where_it_does_no_harm(site):
+    page = article(site / "lines.html")
+    assert page.select_one(".result").get_text().strip() == "42"
+    assert not list(site.parent.rglob("litter.txt"))
+    assert not re.search(r"Run it|Your turn|ek\.check", page.get_text())
+
+
+def test_a_notebook_with_no_conventions_is_shown_as_text(site):
+    page = article(site / "extra/my notes.html")
+    assert [h.get_text() for h in page.select("h1")] == ["my notes#"]
+    assert "{{ 1 + 1 }}" in page.get_text() and r"\nosuch" in page.get_text()
+    assert not page.script
+    assert page.select_one("img[alt=map]")["width"] == "900"
+
+
+@pytest.mark.parametrize("width", [340, 1280])
+def test_no_page_is_wider_than_the_window(visit, width):
+    for name in "index.html", "lines.html", "extra/my notes.html", "00-start-here.html":
+        with visit(name, width) as page:
+            assert page.evaluate("document.querySelector('article').scrollWidth") <= width
+            assert page.title().endswith(TITLE)
+
+
+def test_the_explorer_and_the_question_are_live_in_the_dark(visit):
+    with visit("lines.html", 375, color_scheme="dark") as page:
+        page.get_by_role("slider").press("ArrowRight")
+        expect(page.locator(".econkit-caption")).to_have_text("It rises by 2.")
+        page.get_by_placeholder("Your answer").fill("2")
+        page.keyboard.press("Enter")
+        expect(page.locator(".econkit-verdict")).to_contain_text("That is its inverse.")
+        expect(page.locator("body")).to_have_css("background-color", "rgb(19, 20, 22)")
+        assert page.evaluate("document.fonts.load('1em \"Book Math\"').then(f => f.length)") == 1
+
+
+def test_the_search_finds_the_text_but_no_solution(visit):
+    with visit("index.html") as page:
+        for word, found in ("kumquats", ["Week 1: Lines"]), ("persimmon", []):
+            page.get_by_placeholder("Search").fill(word)
+            page.keyboard.press("Enter")
+            page.wait_for_url(f"**q={word}*")
+            expect(page.locator(".search-summary")).to_contain_text(
+                re.compile("finished|not match")
+            )
+            expect(page.locator("ul.search > li > a")).to_have_text(found)
+
+
+def test_a_narrow_window_has_a_menu_that_the_keyboard_opens(visit):
+    with visit("index.html", 375) as page:
+        link = page.locator(".sidebar-tree").get_by_text("Week 1: Lines")
+        expect(link).to_be_hidden()
+        page.keyboard.press("Tab")
+        page.keyboard.press("Space")
+        expect(link).to_be_in_viewport()
+        for _ in range(12):
+            if page.evaluate("document.activeElement.textContent") != "Week 1: Lines":
+                page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/lines.html")
+
+
+def test_only_what_changed_is_made_again(site):
+    def times():
+        return {path: path.stat().st_mtime_ns for path in site.rglob("*") if path.is_file()}
+
+    (site / "CNAME").write_text("mine")
+    before = times()
+    assert publish(site) == set()
+    assert times() == before
+
+    notes = site.parent / "extra/my notes.ipynb"
+    notes.write_text(notes.read_text().replace("Rents", "Wages"))
+    assert publish(site) == {"the page of extra/my notes.ipynb", "the navigation and search"}
+
+    old_frames = set(site.glob("frames/*"))
+    (site.parent / "homework.py").write_text(MODULE.replace("It rises by", "Its slope is"))
+    assert "explorer 1 of lines.ipynb" in publish(site, weeks='["lines.ipynb"]')
+    assert "Its slope is" in article(site / "lines.html").get_text()
+    assert old_frames and not old_frames & set(site.glob("frames/*"))
+    assert not list(site.rglob("*my notes*")) and not (site / "extra").exists()
+    assert (site / "CNAME").read_text() == "mine"
