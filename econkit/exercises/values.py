@@ -133,7 +133,7 @@ def is_rounded(answer: Parts, key: Parts) -> bool:
 def has_fewer_digits(answer: Parts, key: Parts) -> bool:
     """Whether each number of the answer is the key's, rounded to some number of decimals."""
     return shapes(answer) == shapes(key) and all(
-        np.any([np.isclose(found, wanted.round(d), 1e-12, 0) for d in DECIMALS], axis=0).all()
+        np.isclose(found, [wanted.round(d) for d in DECIMALS], 1e-12, 0).any(axis=0).all()
         for found, wanted in zip(answer, key, strict=True)
     )
 

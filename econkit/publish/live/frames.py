@@ -20,9 +20,9 @@ from econkit.widgets.canvas import Canvas
 from econkit.widgets.film import Film
 
 # One explorer's allowance. The settings that its text needs may overrun it by this factor.
-FRAMES, BYTES, SECONDS = 1400, 2_600_000, 40
+FRAMES, BYTES, SECONDS = 1500, 4_000_000, 40
 OVERRUN = 3
-FILE_BYTES = 80_000
+FILE_BYTES = 150_000
 TRIALS = 10
 
 

@@ -17,19 +17,20 @@ NOT_SETTINGS = re.compile(
     r"(?im)^\s*\d+\. |\b(?:step|week|section|sitting|exercise)s? [\d.]*\d|```[^`]*```"
 )
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
+SYMBOL = re.compile(r"\w\d?")
 FILLERS = {"the", "of", "in", "and", "at", "from", "that", "as", "one", "on", "true"}
 MULTIPLES = {"double": 2, "doubling": 2, "halve": 0.5, "halving": 0.5}
 EVERY_STEP = re.compile(r"step at a time|step by step")
-COUNTS = {"few": 4, "several": 6, "five": 6, "ten": 11}  # samples, the first one included
-FEWEST_SAMPLES = 2
+SWEEP = re.compile(r"from (-?[\d.]*\d)\S? to (-?[\d.]*\d)")
+PRESSES = {"twice": 2, "three": 3, "few": 3, "four": 4, "five": 5, "several": 5, "ten": 10}
 
 
 @dataclass
 class Needs:
-    """What the text asks of one slider."""
+    """What the text asks of one slider. Its `weight` grows as the text moves it."""
 
     values: set[float] = field(default_factory=set)
-    mentions: int = 0
+    weight: int = 1
 
 
 def plain(markdown: str) -> str:
@@ -70,6 +71,8 @@ def read_needs(
     """
     sliders = {name: control for name, control in controls.items() if isinstance(control, Slider)}
     names = {name: words(plain(slider.label)) - FILLERS for name, slider in sliders.items()}
+    # "The variance" may be anything's, but "σ²" is the slider.
+    symbols = {name: set(filter(SYMBOL.fullmatch, its)) or its for name, its in names.items()}
     needs = {name: Needs() for name in sliders}
 
     def named_in(passage: str) -> list[str]:
@@ -83,14 +86,34 @@ def read_needs(
                 circles = (set(able) & set(named_in(part)) for part in (sentence, paragraph))
                 for name in next(filter(None, circles), able):
                     needs[name].values.add(value)
+                    needs[name].weight += bool(symbols[name] & words(sentence))
             for name in named_in(sentence):
-                needs[name].mentions += 1
-                factors = (MULTIPLES[word] for word in words(sentence) & set(MULTIPLES))
-                multiples = (factor * opening[name] for factor in factors)
-                needs[name].values |= {x for x in multiples if has_step(sliders[name], x)}
-                if EVERY_STEP.search(sentence):
-                    needs[name].values.update(steps(sliders[name]))
+                needs[name].values |= _multiples(sentence, sliders[name], opening[name])
+                if symbols[name] & words(sentence):
+                    needs[name].weight += 1
+                    needs[name].values |= _passed(sentence, sliders[name])
     return needs
+
+
+def _multiples(sentence: str, slider: Slider, opening: float) -> set[float]:
+    """Where "double" or "halve" leads."""
+    values = (MULTIPLES[word] * opening for word in words(sentence) & set(MULTIPLES))
+    return {value for value in values if has_step(slider, value)}
+
+
+def _passed(sentence: str, slider: Slider) -> set[float]:
+    """The values on the way: all for "step by step", and the quarters for "from 0 to 10"."""
+    every = steps(slider)
+    if EVERY_STEP.search(sentence):
+        return set(every)
+    passed = set()
+    for ends in SWEEP.findall(sentence):
+        start, end = map(float, ends)
+        if has_step(slider, start) and has_step(slider, end):
+            for share in (0.25, 0.5, 0.75):
+                aim = start + share * (end - start)
+                passed.add(every[round((aim - slider.low) / slider.step)])
+    return passed
 
 
 def _numbers(sentence: str) -> Iterator[tuple[float, bool]]:
@@ -99,6 +122,6 @@ def _numbers(sentence: str) -> Iterator[tuple[float, bool]]:
 
 
 def samples_needed(text: str) -> int:
-    """More where the text says how often to press "New sample"."""
+    """Two, or more where the text says how often to press "New sample"."""
     presses = re.findall(r"New sample (?:a )?(\w+)", plain(text))
-    return max([FEWEST_SAMPLES, *(COUNTS.get(word, FEWEST_SAMPLES) for word in presses)])
+    return 1 + max([1, *(int(n) if n.isdecimal() else PRESSES.get(n, 1) for n in presses)])

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from econkit import widgets
 from econkit.errors import EconkitError
-from econkit.exercises import find_question
+from econkit.exercises import Choice, find_question
 from econkit.markup import code, markdown
 from econkit.publish.lesson import Exercise, ExplorerCall, Fold, Lesson
 from econkit.publish.live.frames import draw, write_frames
@@ -57,14 +57,24 @@ class Staging:
     notebook: str
     program: list[str]
     text: str  # the prediction, "Try this" and the answer, which name the settings that matter
+    prediction: str = ""  # its label, since its feedback may name settings too
 
 
 def stage(lesson: Lesson, block: ExplorerCall) -> Staging:
     passages = [block.try_this or block.guide]
     if asked := block.prediction:
         folds = (fold for fold in lesson.blocks if isinstance(fold, Fold))
-        passages += [asked.prompt, *(fold.text for fold in folds if fold.answers == asked.label)]
-    return Staging(lesson.name, groundwork(lesson, block, block.source), "\n".join(passages))
+        passages += [asked.prompt, *asked.options.values()]
+        passages += [fold.text for fold in folds if fold.answers == asked.label]
+    program = groundwork(lesson, block, block.source)
+    return Staging(lesson.name, program, "\n".join(passages), asked.label if asked else "")
+
+
+def instructions(staging: Staging) -> str:
+    """All that a reader is told to do with the explorer. Its program must have been run."""
+    question = staging.prediction and find_question(staging.prediction)
+    feedback = question.feedback.values() if isinstance(question, Choice) else []
+    return "\n".join([staging.text, *feedback])
 
 
 def write_explorer(site: Path, staging: Staging) -> Markup:
@@ -76,7 +86,7 @@ def write_explorer(site: Path, staging: Staging) -> Markup:
             "Give each explorer a cell of its own, with the call as the last line."
         )
     film, opening = explorer.film, explorer.settings
-    axes = needed_axes(film, opening, staging.text)
+    axes = needed_axes(film, opening, instructions(staging))
     reel = write_frames(film, axes, site / "frames", owner=repr(staging))
     place = (0, *map(list.index, reel.stops[1:], opening.values()))
     frame = draw(film, reel.stops, place)

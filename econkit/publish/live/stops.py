@@ -57,7 +57,7 @@ def needed_axes(film: Film, opening: Mapping[str, Any], text: str) -> list[Axis]
             every = steps(control)
             values = {opening[name], control.low, control.high, *needs[name].values}
             stops = sorted(set(map(control.value_at, values | {0} & set(every))))
-            axes.append(Axis(stops, every, 1 + needs[name].mentions))
+            axes.append(Axis(stops, every, needs[name].weight))
         else:
             axes.append(Axis(list(control.options), weight=3))
     return axes
