@@ -5,6 +5,7 @@ from importlib import import_module
 
 NAMES = [
     "sliders",
+    "web_sliders",
     "simulation",
     "estimation",
     "panels",
