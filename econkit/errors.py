@@ -1,4 +1,4 @@
-"""The one exception that econkit raises on purpose."""
+"""The one kind of exception that econkit raises on purpose."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -11,6 +11,10 @@ class EconkitError(ValueError):
     def _render_traceback_(self) -> list[str]:
         # IPython shows these lines in place of a traceback through our internals.
         return [f"\x1b[31mEconkitError\x1b[0m: {self}"]
+
+
+class MissingFile(EconkitError):
+    """A file is not where its name says, though it may be on another computer."""
 
 
 def did_you_mean(name: str, known: Iterable[object]) -> str:

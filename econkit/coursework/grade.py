@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from tqdm import tqdm
@@ -49,7 +50,7 @@ def grade(
     given_roster = read_roster(roster_path) if roster_path else None
     results = _empty_results(master)
     own_files = [master_path, path, *([roster_path] if roster_path else [])]
-    runner = Runner(sandbox, [*own_files, master_path.resolve().parent, submissions])
+    runner = Runner(sandbox, [*own_files, master_path.resolve().parent, submissions], master.data)
 
     with (
         uploads(submissions, leave_out=own_files) as files,
@@ -68,10 +69,14 @@ def grade(
         due = [claim for claim in claims if not (claim.entry.status or claim.entry.parts)]
         wording = handed_out([claim.wording for claim in due])
         work = ((c.entry.student_id, with_record(c.received.read().cells, wording)) for c in due)
-        scores = score_all(master, work, runner, path, folder.secret, cell_seconds)
+        model = [("model", master.cells)] if results.outputs else []  # for the model's figures
+        scores = score_all(master, chain(work, model), runner, path, folder.secret, cell_seconds)
         with closing(scores) as finished, shelves_for(master, path) as shelves:
-            for scored in tqdm(finished, "Marking", len(due)):
-                if scored.failure:
+            for scored in tqdm(finished, "Marking", len(due) + len(model)):
+                if scored.place == len(due):
+                    for name in scored.responses.keys() & results.outputs:
+                        shelves.keep_model(name, scored.responses[name])
+                elif scored.failure:
                     due[scored.place].hold(scored.failure)
                 else:
                     due[scored.place].entry.parts = scored.parts
@@ -90,9 +95,10 @@ def _empty_results(master: Master) -> Results:
     rubrics = {n: q.rubric for n, q in model.questions.items() if isinstance(q, Written)}
     headings = {name: master.heading(name) for name in points}
     weeks = {name: key.week for name, key in model.keys.items() if key.week is not None}
-    outputs = [name for name in rubrics if master.answers[name].kind == "code"]
     advice = {name: safe_advice(question) for name, question in model.questions.items()}
-    return Results(master.name, master.title, points, rubrics, [], headings, weeks, outputs, advice)
+    return Results(
+        master.name, master.title, points, rubrics, [], headings, weeks, model.outputs, advice
+    )
 
 
 def _roster(folder: MarksFolder, given: Roster | None) -> Roster:

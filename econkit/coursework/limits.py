@@ -11,6 +11,17 @@ THREADS = 64  # in all its processes together
 DISK = 200 * MEGABYTE
 REPORT = 20 * MEGABYTE
 
+# What a marker is shown: a cell's number of outputs, and sizes in characters.
+OUTPUTS = 20
+PRINTED = 20_000
+ONE_OUTPUT = 2 * MEGABYTE
+NOTEBOOK_OUTPUT = 8 * MEGABYTE
+PHOTOGRAPHS = 10  # in one answer
+
+# The instructor's data files, together.
+DATA = 50 * MEGABYTE
+DATA_FILES = 100
+
 POLL_SECONDS = 0.2
 # A process that gets less of a processor than this is asleep, and not merely kept waiting.
 IDLE_SHARE = 0.02

@@ -34,6 +34,8 @@ CLOSING_TAG, REVIEW_TAG = "econkit-hand-in", "econkit-review"
 REVIEW_CALL = "econkit.coursework.review("
 
 MAGIC = re.compile(r"^([ \t]*)(%{1,2}|!)[A-Za-z{](?:.*\\\n)*.*$", re.MULTILINE)
+# Colab keeps a pasted picture in the cell's text, where a photograph would swamp the words.
+INLINE_PHOTOGRAPH = re.compile(r"data:(image/\w+);base64,([A-Za-z0-9+/=]{30000,})")
 # The ID may be in straight or curly quotation marks, or in none.
 ID_LINE = re.compile(
     r"""^STUDENT_ID *= *(?:["'“”‘’]([^"'“”‘’\n]*)["'“”‘’]|(\w[\w -]*?)(?= *(?:#|$)))""",
@@ -133,6 +135,13 @@ def _cell(raw: dict[str, Any]) -> Cell:
     outputs = [output for output in raw.get("outputs") or [] if isinstance(output, dict)]
     bundles = [*(raw.get("attachments") or {}).items(), *(("", o.get("data")) for o in outputs)]
     count = raw.get("execution_count")
+
+    def attach(found: re.Match[str]) -> str:
+        bundles.append((name := f"pasted-{len(bundles)}", {found[1]: found[2]}))
+        return f"attachment:{name}"
+
+    if raw["cell_type"] == "markdown":
+        source = INLINE_PHOTOGRAPH.sub(attach, source)
     return Cell(
         kind=str(raw["cell_type"]),
         source=writable(source),
@@ -193,6 +202,11 @@ def statements(source: str) -> list[ast.stmt]:
             return ast.parse(MAGIC.sub(r"\1pass", source)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
+
+
+def called(call: ast.Call) -> str:
+    """The "read" of `read(...)` or `ek.read(...)`."""
+    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
 
 
 def variables_set(nodes: Iterable[ast.AST]) -> set[str]:

@@ -15,7 +15,7 @@ from econkit.data.formats import check_size, stata_frame
 from econkit.data.grid import Grid
 from econkit.data.layout import Layout
 from econkit.data.summaries import summary_rows
-from econkit.errors import EconkitError, did_you_mean
+from econkit.errors import EconkitError, MissingFile, did_you_mean
 
 
 def read(
@@ -82,12 +82,13 @@ def _opened(path: str | PathLike[str]) -> Iterator[Path]:
     try:
         if not (file := Path(path).expanduser()).is_file():
             hint = did_you_mean(file.name, (other.name for other in file.parent.glob("*")))
-            raise EconkitError(f"there is no such file in {file.parent.resolve()}.{hint}")
+            raise MissingFile(f"there is no such file in {file.parent.resolve()}.{hint}")
         check_size(file.stat().st_size / 1e6, "MB")
         with catch_warnings(action="ignore"):  # of empty columns, say, which do no harm
             yield file
     except EconkitError as error:
-        raise EconkitError(f"Cannot read {path}: {error}") from None
+        kind = MissingFile if isinstance(error, MissingFile) else EconkitError
+        raise kind(f"Cannot read {path}: {error}") from None
     except Exception as error:  # each library has its own errors for a damaged file
         raise EconkitError(
             f"Cannot read {path}: it is locked, damaged, has a password, or is not really a csv, "

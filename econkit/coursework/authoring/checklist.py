@@ -8,7 +8,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +18,8 @@ from typing import Any
 import numpy as np
 
 from econkit.colab import notebook_in_browser, on_colab
+from econkit.coursework.datafiles import DataFiles, digest_of
+from econkit.coursework.limits import PHOTOGRAPHS
 from econkit.coursework.notebook import (
     CLOSING_TAG,
     REVIEW_CALL,
@@ -30,7 +32,9 @@ from econkit.coursework.notebook import (
     statements,
     typed_ids,
 )
+from econkit.coursework.pictures import fit_to_show
 from econkit.coursework.running.capture import snapshot
+from econkit.coursework.running.exhibits import Exhibit, best_exhibit
 from econkit.coursework.running.findings import (
     Finding,
     answers_in,
@@ -48,6 +52,8 @@ from econkit.exercises import Choice, Function, Question, Written
 from econkit.exercises.values import NotNumbers, as_parts, describe
 
 WRITTEN, FUNCTION, LETTER = "a written answer", "a function", "one letter of "
+OUTPUT = "a figure, a table or other output"
+UNSEEN = f"is {OUTPUT}. Check for yourself that it is there."
 WORTH = re.compile(r"# [\d.]+ points?$", re.MULTILINE)
 
 PUT_BACK = """
@@ -81,12 +87,15 @@ def expectation(question: Question) -> str:
 
 
 def review(
-    variables: Mapping[str, Any] | None = None, expected: Mapping[str, str] = {}, trials: str = "{}"
+    variables: Mapping[str, Any] | None = None,
+    expected: Mapping[str, str] = {},
+    trials: str = "{}",
+    files: Mapping[str, str] = {},
 ) -> None:
     """Print what is left to do.
 
     `expected` has the form of each answer. `trials` is JSON, with the arguments of one call for
-    each function and the form of its result.
+    each function and the form of its result. `files` has the digest of each data file.
     """
     if BEING_MARKED in os.environ:
         return
@@ -110,23 +119,38 @@ def review(
     elif not any(ids):
         problems["STUDENT_ID"] = "is empty. Fill it in at the top, and run all the cells again."
 
+    problems |= {name: _file_problem(Path(name), digest) for name, digest in files.items()}
     problems |= dict.fromkeys(expected, "")
-    coded = {name: form for name, form in expected.items() if form != WRITTEN}
+    coded = {name: form for name, form in expected.items() if form not in (WRITTEN, OUTPUT)}
+    outputs = [name for name, form in expected.items() if form == OUTPUT]
     outline = _outline(saved if any(cell.released for cell in saved) else cells, expected)
     cells = recognise(outline, cells)
-    if cells:
-        runs = _read_as_marker(outline, cells, "".join(ids[:1]), calls)
-    else:  # outside Jupyter there are no cells, only the variables that they left
-        runs = iter([{n: [finding_of(snapshot(variables, n, calls.get(n)))] for n in coded}])
-    work, seen = work_on(outline, cells), []
-    for run in runs:
-        seen.append(run)
+    data = DataFiles(Path.cwd(), {name: files[name] for name in files if Path(name).is_file()})
+    work, seen, ran_so_far = work_on(outline, cells), [], []
+
+    def judge(findings: dict[str, list[Finding]]) -> None:
+        seen.append(findings)
         for name, form in coded.items():
-            findings = [one[name] for one in seen]
-            problems[name] = _answer_problem(name, findings, form, tried.get(name, {}).get("form"))
-        if not any(problems[name] and work[name] for name in coded):
+            runs = [one[name] for one in seen]
+            problems[name] = _answer_problem(name, runs, form, tried.get(name, {}).get("form"))
+
+    if not cells:  # outside Jupyter there are no cells, only the variables that they left
+        judge({n: [finding_of(snapshot(variables, n, calls.get(n)))] for n in coded})
+        problems |= dict.fromkeys(outputs, UNSEEN)
+    for steps in readings(outline, cells, "".join(ids[:1])) if cells else []:
+        with Runner(sandbox=False, data=data) as runner:  # it is the student's own code
+            report = runner.run(job_for(steps, calls, outputs, data.digests))
+        if report.failure and not seen:
+            raise EconkitError(f"This notebook could not be marked as it is. {report.failure}")
+        judge(findings_in(steps, report, outline.answers))
+        ran_so_far.append((steps, report))
+        for name in outputs:
+            problems[name] = _output_problem(best_exhibit(name, ran_so_far), bool(work[name]))
+            if not any(step.question == name for step in steps):  # its cell was not recognised
+                problems[name] = UNSEEN
+        if not any(problems[name] and work[name] for name in [*coded, *outputs]):
             break
-    for name in expected.keys() - coded.keys():
+    for name in (name for name, form in expected.items() if form == WRITTEN):
         problems[name] = _written_problem(saved, expected, name)
     lines = [
         fill(f"  {name} {problem}", 76, subsequent_indent="    ")
@@ -198,18 +222,6 @@ def _outline(cells: Sequence[Cell], expected: Mapping[str, str]) -> Outline:
     return Outline(order, answers)
 
 
-def _read_as_marker(
-    outline: Outline, cells: Sequence[Cell], student_id: str, calls: Mapping[str, Any]
-) -> Iterator[dict[str, list[Finding]]]:
-    """What each of the marker's readings finds. One is run only when it is asked for."""
-    for number, steps in enumerate(readings(outline, cells, student_id)):
-        with Runner(sandbox=False) as runner:  # it is the student's own code, on their own machine
-            report = runner.run(job_for(steps, calls))
-        if report.failure and number == 0:
-            raise EconkitError(f"This notebook could not be marked as it is. {report.failure}")
-        yield findings_in(steps, report, outline.answers)
-
-
 def _deleted(outline: Outline, saved: Sequence[Cell]) -> list[Cell]:
     present = {cell.tag for cell in recognise(outline, saved)}
     return [c for c in outline.given.values() if c.kind == "code" and c.tag not in present]
@@ -246,9 +258,38 @@ def _written_problem(saved: Sequence[Cell], expected: Mapping[str, str], name: s
     if not any(cell.tag for cell in saved):
         return "is a written answer. Check for yourself that it is there."
     outline = _outline(saved, expected)
-    if written_answer(outline, recognise(outline, saved), name).text:
-        return ""
-    return "has no text in the saved notebook. Write it, save, and run this again."
+    writing = written_answer(outline, recognise(outline, saved), name)
+    if writing.lacks_a_picture:
+        return "links to a picture that will not be handed in. Paste the picture into the cell."
+    if len(writing.pictures) > PHOTOGRAPHS:
+        return f"has more than {PHOTOGRAPHS} pictures, and the marker is shown no more."
+    if not all(map(fit_to_show, writing.pictures)):
+        return "has a picture that cannot be shown. Save it as JPEG or PNG, and paste that."
+    return (
+        ""
+        if writing.text
+        else "has no text in the saved notebook. Write it, save, and run this again."
+    )
+
+
+def _output_problem(exhibit: Exhibit, has_work: bool) -> str:
+    if exhibit.error:
+        return f"fails when the notebook is run afresh: {exhibit.error}"
+    if exhibit.is_cut:
+        return "shows more than the marker will see. Keep only what the question asks for."
+    if not has_work:
+        return "is not answered."
+    return (
+        "" if exhibit.outputs else "shows nothing. Draw the figure, or end the cell with the table."
+    )
+
+
+def _file_problem(path: Path, digest: str) -> str:
+    if not path.is_file():
+        return "is missing. Put that file, which came with the problem set, beside this notebook."
+    if digest_of(path) != digest:
+        return "is not as it was handed out. The marker uses the original, so get that again."
+    return ""
 
 
 def _cell_problem(found: Finding) -> str:

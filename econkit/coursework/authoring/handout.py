@@ -10,7 +10,8 @@ from typing import Any
 
 import nbformat
 
-from econkit.coursework.authoring.checklist import expectation
+from econkit.coursework.authoring.checklist import OUTPUT, expectation
+from econkit.coursework.authoring.enclosures import note_for_students
 from econkit.coursework.authoring.keys import Keys
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.notebook import (
@@ -35,6 +36,7 @@ econkit.coursework.review(
     expected={{
 {}    }},
 {})"""
+WHAT_IT_SHOWS = "# What this cell shows is your answer."
 # A function is tried on the smallest of this many draws, to keep the handout short.
 DRAWS = 10
 
@@ -52,20 +54,32 @@ def handout_cells(master: Master, keys: Keys) -> list[Cell]:
             note = f"\n\n{NOTE.format(worth)}" if is_written else ""
             cells[-1] = replace(cells[-1], source=cells[-1].source + note, asks=cell.tag)
         if cell.kind == "code":
-            cells.append(Cell("code", f"# {worth}\n{cell.asked}", cell.tag))
+            note = f"{WHAT_IT_SHOWS}\n" * (cell.tag in keys.outputs)
+            cells.append(Cell("code", f"# {worth}\n{note}{cell.asked}", cell.tag))
         else:
             cells.append(Cell("markdown", cell.asked, cell.tag))
-    return [*cells, CLOSING_CELL, Cell("code", _checklist(keys), REVIEW_TAG)]
+    if master.data.digests:
+        cells = _with_note(master, cells, note_for_students(master.data))
+    return [*cells, CLOSING_CELL, Cell("code", _checklist(master, keys), REVIEW_TAG)]
 
 
-def _checklist(keys: Keys) -> str:
-    wanted = "".join(f'        "{n}": "{expectation(q)}",\n' for n, q in keys.questions.items())
+def _with_note(master: Master, cells: list[Cell], note: str) -> list[Cell]:
+    """Below the opening text. A cell of its own would not be known for a given one."""
+    text = next((c for c in cells if c.kind == "markdown" and c.tag in master.given), None)
+    return [replace(c, source=f"{c.source}\n\n{note}") if c is text else c for c in cells]
+
+
+def _checklist(master: Master, keys: Keys) -> str:
+    forms = {n: OUTPUT if n in keys.outputs else expectation(q) for n, q in keys.questions.items()}
+    wanted = "".join(f'        "{name}": "{form}",\n' for name, form in forms.items())
+    files = "".join(f"        {n!r}: {digest!r},\n" for n, digest in master.data.digests.items())
     trials = {n: _trial(q) for n, q in keys.questions.items() if isinstance(q, Function)}
     text = json.dumps(trials, separators=(",", ":"))
     lines = "".join(f"        {line!r}\n" for line in wrap(text, 80, drop_whitespace=False))
-    return CHECKLIST.format(wanted, f"    trials=(\n{lines}    ),\n" if trials else "") + (
-        "  # fmt: skip" * bool(trials)
-    )
+    more = f"    trials=(\n{lines}    ),\n" * bool(
+        trials
+    ) + f"    files={{\n{files}    }},\n" * bool(files)
+    return CHECKLIST.format(wanted, more) + "  # fmt: skip" * bool(more)
 
 
 def _trial(question: Function) -> dict[str, Any]:

@@ -5,9 +5,10 @@ This happens in the marker's own process. No code of the student's runs here.
 
 import ast
 import io
+import re
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from inspect import signature
@@ -15,8 +16,9 @@ from types import CodeType
 from typing import Any
 
 from econkit.coursework.authoring.master import Master
-from econkit.coursework.notebook import MAGIC, with_id
-from econkit.errors import EconkitError, did_you_mean
+from econkit.coursework.authoring.solutions import MARKER
+from econkit.coursework.notebook import MAGIC, Cell, with_id
+from econkit.errors import EconkitError, MissingFile, did_you_mean
 from econkit.exercises import Number, Question, Written
 
 Builder = Callable[..., Question]
@@ -44,10 +46,14 @@ class Key:
 
 @dataclass(frozen=True)
 class Keys:
-    """One student's keys, and the questions as they stand when every earlier answer is right."""
+    """One student's keys, and the questions as they stand when every earlier answer is right.
+
+    The `outputs` are those that a person marks from what their code shows.
+    """
 
     keys: dict[str, Key]
     questions: dict[str, Question]
+    outputs: list[str]
 
 
 def key(name: str, points: float, week: int | None = None) -> Callable[[Builder], Builder]:
@@ -57,8 +63,8 @@ def key(name: str, points: float, week: int | None = None) -> Callable[[Builder]
     student who made a known mistake, with the mistaken ones, so that the mistake costs marks once.
     `week` is the week that teaches the question, which reports give beside its mistakes.
     """
-    if not (isinstance(name, str) and isinstance(points, int | float) and 0 < points < 1e6):
-        raise EconkitError('Give a name and a positive number, as in @key("slope", points=2).')
+    if not (isinstance(name, str) and isinstance(points, int | float) and 0 <= points < 1e6):
+        raise EconkitError('Give a name and 0 or more points, as in @key("slope", points=2).')
     if week is not None and (type(week) is not int or week < 0):
         raise EconkitError(f"The week of {name!r} must be one whole number, as in week=3.")
 
@@ -73,7 +79,7 @@ def key(name: str, points: float, week: int | None = None) -> Callable[[Builder]
 def keys_for(master: Master, student_id: str) -> Keys:
     namespace: dict[str, Any] = {"__name__": "master", "display": print}
     given = [cell for cell in master.cells if cell.tag not in master.answers]
-    with redirect_stdout(io.StringIO()):
+    with redirect_stdout(io.StringIO()), chdir(master.data.folder):
         for cell in given + master.hidden:
             if cell.kind != "code":
                 continue
@@ -89,7 +95,8 @@ def keys_for(master: Master, student_id: str) -> Keys:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
     namespace.pop("__keys__")
-    return Keys(keys, questions)
+    by_hand = (name for name, question in questions.items() if isinstance(question, Written))
+    return Keys(keys, questions, [name for name in by_hand if master.answers[name].kind == "code"])
 
 
 @lru_cache(maxsize=256)
@@ -107,8 +114,8 @@ def _in_order(master: Master, declared: list[tuple[str, Key]]) -> dict[str, Key]
     for name in names:
         if name not in master.answers:
             raise EconkitError(
-                f"The key {name!r} has no answer cell: none has both that grade_id and "
-                f"### BEGIN SOLUTION.{did_you_mean(name, master.answers)}"
+                f"The key {name!r} has no answer cell. Write its solution after the line "
+                f"### BEGIN SOLUTION {name}.{did_you_mean(name, master.answers)}"
             )
     for name in master.answers:
         if names.count(name) != 1:
@@ -131,21 +138,32 @@ def _questions(master: Master, keys: dict[str, Key], student_id: str) -> dict[st
             raise EconkitError(
                 f"The key {name!r} must return a Number, Choice, Function or Written."
             )
-        if isinstance(question, Written) == (master.answers[name].kind == "code"):
-            raise EconkitError(
-                f"The cell of {name!r} is of the wrong kind: a Written answer takes a Markdown "
-                "cell, and any other a code cell."
-            )
         if not isinstance(question, Written):
+            _check_cell(master.answers[name])
             right[name] = question.value
         questions[name] = question
     return questions
+
+
+def _check_cell(cell: Cell) -> None:
+    if cell.kind != "code":
+        raise EconkitError(
+            f"The cell of {cell.tag!r} is of the wrong kind: only a Written answer can be Markdown."
+        )
+    if not re.search(rf"\b{cell.tag}\b", MARKER.sub("", cell.source)):
+        start = " ".join(MARKER.sub("", cell.source).split())[:80]
+        raise EconkitError(
+            f"The key {cell.tag!r} has no answer cell that sets {cell.tag}. If it is for the one "
+            f"that starts {start!r}, give the variable and the key the same name."
+        )
 
 
 def _failure(subject: str, student_id: str, error: Exception) -> EconkitError:
     advice = "Correct the master."
     if isinstance(error, NameError):
         advice = "Solution cells are not run for keys: take an earlier answer as a parameter."
+    if isinstance(error, MissingFile | FileNotFoundError):
+        advice = "Keep the data files in the master's folder."
     return EconkitError(
         f"{subject} fails for the ID {student_id!r} with {type(error).__name__}: {error}. {advice}"
     )

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
+from econkit.coursework.authoring.naming import declared_keys, names_for
 from econkit.coursework.authoring.solutions import MARKER, outside_solutions, without_solutions
+from econkit.coursework.datafiles import DataFiles, travelling
 from econkit.coursework.notebook import ID_LINE, PLACEHOLDER, Cell, Outline, parse
 from econkit.errors import EconkitError
 
@@ -26,6 +28,7 @@ class Master(Outline):
     path: Path
     title: str
     hidden: list[Cell]
+    data: DataFiles
 
     @property
     def name(self) -> str:
@@ -52,30 +55,37 @@ def read_master(path: Path) -> Master:
         notebook = parse(path.read_bytes())
     except (OSError, EconkitError) as error:
         raise EconkitError(f"Cannot read the master {path}: {error}") from None
+    numbered = dict(enumerate(notebook.cells, start=1))
+    hidden = {number: cell for number, cell in numbered.items() if HIDDEN.search(cell.source)}
+    solved = {number: cell for number, cell in numbered.items() if MARKER.search(cell.source)}
+    for number, cell in solved.items():
+        _check_markers(cell, f"Cell {number} of {path.name}")
+    keys = declared_keys(hidden)
+    names = names_for(solved, keys)
+
     cells: dict[str, Cell] = {}
-    answers, hidden = {}, []
-    for number, cell in enumerate(notebook.cells, start=1):
-        where = f"Cell {number} of {path.name}"
-        is_answer = MARKER.search(cell.source) is not None
-        if HIDDEN.search(cell.source):
-            if is_answer:
-                raise EconkitError(f"{where} holds a solution and a key. Give each its own cell.")
-            hidden.append(cell)
+    answers = {}
+    for number, cell in numbered.items():
+        if number in hidden:
             continue
-        if is_answer:
-            _check_answer(cell, where)
+        if name := names.get(number):
+            _check_name(name, f"Cell {number} of {path.name}")
+            cell = replace(cell, tag=name)
             if cell.kind != "code" and (question := outside_solutions(cell)):
                 tag = f"given-{cell.tag}"
                 cells[tag] = Cell("markdown", question, tag, pictures=cell.pictures)
-            asked = without_solutions(cell) if cell.kind == "code" else PLACEHOLDER
+            is_output = name in keys and keys[name].is_written
+            asked = without_solutions(cell, is_output) if cell.kind == "code" else PLACEHOLDER
             answers[cell.tag] = cell = replace(cell, asked=asked)
         elif not cell.source.strip():
             continue
-        elif not cell.tag:
+        elif not cell.tag or cell.tag in cells or cell.tag in names.values():
             label = cell.id or f"{number} {cell.source}"
             cell = replace(cell, tag=f"given-{sha256(label.encode()).hexdigest()[:10]}")
         if cell.tag in cells:
-            raise EconkitError(f"{where} repeats the grade_id {cell.tag!r}. Give it a new one.")
+            raise EconkitError(
+                f"Cell {number} of {path.name} repeats an id. Move its text to a new cell."
+            )
         cells[cell.tag] = cell
 
     if not answers:
@@ -88,20 +98,22 @@ def read_master(path: Path) -> Master:
     text = "\n".join(cell.source for cell in cells.values() if cell.kind == "markdown")
     heading = re.search(r"^# +(.+)", text, re.MULTILINE)
     title = heading[1].strip() if heading else path.stem
-    return Master(list(cells.values()), answers, path, title, hidden)
+    folder = path.absolute().parent.resolve()
+    data = travelling(folder, cells.values())
+    return Master(list(cells.values()), answers, path, title, list(hidden.values()), data)
 
 
-def _check_answer(cell: Cell, where: str) -> None:
+def _check_markers(cell: Cell, where: str) -> None:
+    if HIDDEN.search(cell.source):
+        raise EconkitError(f"{where} holds a solution and a key. Give each its own cell.")
     markers = [word.upper() for _, word in MARKER.findall(cell.source)]
     if markers != ["BEGIN", "END"] * (len(markers) // 2):
         raise EconkitError(f"{where} needs one ### END SOLUTION after each ### BEGIN SOLUTION.")
-    if not cell.tag:
+
+
+def _check_name(name: str, where: str) -> None:
+    if not NAME.fullmatch(name) or name.lower() in TAKEN:
         raise EconkitError(
-            f"{where} holds a solution but has no grade_id. Add to the cell's metadata: "
-            '"nbgrader": {"grade_id": "the_name_of_the_answer"}'
-        )
-    if not NAME.fullmatch(cell.tag) or cell.tag.lower() in TAKEN:
-        raise EconkitError(
-            f"{where} has the grade_id {cell.tag!r}. Use a Python name of up to 40 characters, "
+            f"{where} holds the answer {name!r}. Use a Python name of up to 40 characters, "
             f"other than {', '.join(sorted(TAKEN))}."
         )

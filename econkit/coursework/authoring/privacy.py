@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from econkit.coursework.authoring.master import Master, read_master
+from econkit.coursework.datafiles import NO_FILES, DataFiles, is_inside, named_files
 from econkit.errors import EconkitError
 
 # A sample says that it is one, in a line that its handout shows. A copy under a new name is none.
@@ -18,6 +19,8 @@ DATA_LABEL = re.compile(r"""(Personal\(\s*STUDENT_ID,\s*(?:problem_set=)?)(["'])
 IGNORE_ALL = "# Masters hold the answers, so git ignores this whole folder.\n*\n"
 
 SETUP = """\
+import matplotlib.pyplot as plt
+
 import econkit as ek
 from econkit.coursework import Personal, given
 
@@ -31,8 +34,16 @@ wage = given("wage")
 variance = wage.var()
 ### END SOLUTION"""
 MODEL_ANSWER = """\
-### BEGIN SOLUTION
+### BEGIN SOLUTION why
 Deviations from the sample mean are too small on average, and T − 1 makes up for that.
+### END SOLUTION"""
+FIGURE = """\
+wage = given("wage")
+### BEGIN SOLUTION histogram
+plt.hist(wage, bins=20)
+plt.xlabel("Hourly wage in dollars")
+plt.ylabel("Workers")
+plt.show()
 ### END SOLUTION"""
 KEYS = """\
 ### BEGIN HIDDEN TESTS
@@ -48,6 +59,11 @@ def _():
 @key("why", points=3)
 def _():
     return Written("1: the mean is estimated. 2: dividing by T would be biased downwards.")
+
+
+@key("histogram", points=2)
+def _():
+    return Written("1: a histogram of the wages. 1: both axes are labelled.")
 
 
 ### END HIDDEN TESTS"""
@@ -66,16 +82,27 @@ def new_master(folder: Path, model: Path | None = None) -> Path:
         raise EconkitError(
             f"{folder} holds other files, which git would then ignore. Name a new one."
         )
-    notebook = _copy_of(model, name) if model else _example(name)
+    master = read_master(model) if model else None
+    notebook = _copy_of(master, name) if master else _example(name)
+    files = _files_of(master) if master else NO_FILES
+    if taken := [folder / file for file in files.digests if (folder / file).exists()]:
+        raise EconkitError(f"{taken[0]} exists already. Name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     ignore.write_bytes(IGNORE_ALL.encode())
+    files.copy_to(folder)
     nbformat.write(notebook, target)
     return target
 
 
-def _copy_of(model: Path, name: str) -> NotebookNode:
-    master = read_master(model)
-    notebook: NotebookNode = nbformat.read(model, 4)
+def _files_of(master: Master) -> DataFiles:
+    """The data files, with those that only the keys read."""
+    folder = master.data.folder
+    names = named_files(folder, master.cells + master.hidden)
+    return DataFiles(folder, {name: "" for name in names if is_inside(folder, name)})
+
+
+def _copy_of(master: Master, name: str) -> NotebookNode:
+    notebook: NotebookNode = nbformat.read(master.path, 4)
     for cell in notebook.cells:
         cell.source = SAMPLE_LINE.sub("", cell.source)
     if name != master.name:
@@ -101,9 +128,13 @@ def _example(name: str) -> NotebookNode:
         new_code_cell('STUDENT_ID = ""'),
         new_code_cell(SETUP.format(name=name)),
         new_markdown_cell("#### Question 1\n\nCompute the sample variance of `wage`."),
-        new_code_cell(SOLUTION, metadata={"nbgrader": {"grade_id": "variance"}}),
+        new_code_cell(SOLUTION),
         new_markdown_cell("#### Question 2\n\nWhy does it divide by $T - 1$?"),
-        new_markdown_cell(MODEL_ANSWER, metadata={"nbgrader": {"grade_id": "why"}}),
+        new_markdown_cell(MODEL_ANSWER),
+        new_markdown_cell(
+            "#### Question 3\n\nDraw a histogram of `wage`, with both axes labelled."
+        ),
+        new_code_cell(FIGURE),
         new_code_cell(KEYS),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

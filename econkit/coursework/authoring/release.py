@@ -6,21 +6,27 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from econkit.coursework.authoring.checklist import expectation
+from econkit.coursework.authoring.enclosures import check_room, enclose, write_bundle
 from econkit.coursework.authoring.handout import handout_cells, write_handout
 from econkit.coursework.authoring.keys import Keys, keys_for
 from econkit.coursework.authoring.master import HIDDEN, Master, read_master
 from econkit.coursework.authoring.privacy import check_privacy
 from econkit.coursework.authoring.solutions import MARKER
 from econkit.coursework.marks.results import Part
-from econkit.coursework.marks.scoring import Attempt, prepare, score
+from econkit.coursework.marks.scoring import Attempt, exhibits, prepare, score
 from econkit.coursework.notebook import Cell, parse
 from econkit.coursework.overwriting import refuse_overwrite
-from econkit.coursework.running.records import Report
+from econkit.coursework.running.recognition import misnamed
+from econkit.coursework.running.records import Cause, Report
 from econkit.coursework.running.runner import Runner, cores
 from econkit.errors import EconkitError
 from econkit.exercises import Function, Number, Question
 
 TRIAL_IDS = ["0012345", "ab98765", "20270042", "7"]
+WHICH_FILES = (
+    " A data file is there, read-only, if it is in the master's folder and a given cell or a "
+    'solution has its whole name in quotation marks, as in "lfs.csv".'
+)
 
 
 def release(master_path: Path, target: Path, private: bool = False) -> list[str]:
@@ -32,25 +38,31 @@ def release(master_path: Path, target: Path, private: bool = False) -> list[str]
     if target.is_dir() or target.suffix != ".ipynb":
         raise EconkitError(f"Give a notebook's name after -o, such as {target / master_path.name}.")
     refuse_overwrite([master_path], [target])
-    if _is_master(target):
+    earlier = _cells_in(target)
+    if any(MARKER.search(cell.source) for cell in earlier):
         raise EconkitError(
             f"{target} is a master, which would be lost. Give another name after -o."
         )
+    if mismatch := misnamed(master, earlier):
+        raise EconkitError(f"{mismatch} If no student has {target} yet, you may delete it instead.")
     if not private:
         check_privacy(master, target)
+    check_room(master.data, target)
     keys = {student_id: keys_for(master, student_id) for student_id in TRIAL_IDS}
     remarks = _hidden_text(master) + _compare_keys(list(keys.values()))
     cells = handout_cells(master, keys[TRIAL_IDS[0]])
     _prove(master, keys, cells)
+    enclose(master.data, target)
     write_handout(master, cells, target)
+    write_bundle(master.data, target)
     return remarks
 
 
-def _is_master(path: Path) -> bool:
+def _cells_in(path: Path) -> list[Cell]:
     try:
-        return any(MARKER.search(cell.source) for cell in parse(path.read_bytes()).cells)
+        return parse(path.read_bytes()).cells
     except (FileNotFoundError, EconkitError):
-        return False
+        return []
 
 
 def _hidden_text(master: Master) -> list[str]:
@@ -70,9 +82,9 @@ def _prove(master: Master, keys: Mapping[str, Keys], handout: Sequence[Cell]) ->
     solved = [prepare(master, master.cells, who, keys[who], secret) for who in keys]
     blank = prepare(master, handout, first, keys[first], secret)
     try:
-        runner = Runner(sandbox=True, private=[master.path, master.path.resolve().parent])
+        runner = Runner(True, [master.path, master.path.resolve().parent], master.data)
     except EconkitError:  # the code is the instructor's own; a sandbox only makes the trial truer
-        runner = Runner(sandbox=False)
+        runner = Runner(sandbox=False, data=master.data)
     with ThreadPoolExecutor(cores()) as pool, runner:
         runner.start()
         jobs = [attempt.job() for attempt in [*solved, blank]]
@@ -80,15 +92,22 @@ def _prove(master: Master, keys: Mapping[str, Keys], handout: Sequence[Cell]) ->
 
     for who, attempt, report in zip(keys, solved, reports, strict=True):
         for name, part in _automatic_parts(attempt, report).items():
-            if part.automatic != keys[who].keys[name].points:
+            if not part.right:
                 raise EconkitError(
                     f"The master's solution of {name!r} does not earn its points for the ID "
                     f"{who!r}. A student would be told: {part.message}{_errors(attempt, report)}"
                 )
         if errors := _errors(attempt, report):
             raise EconkitError(f"The master does not run cleanly for the ID {who!r}.{errors}")
+        for name, exhibit in exhibits(attempt, [report]).items():
+            if exhibit.is_cut or not exhibit.outputs:
+                raise EconkitError(
+                    f"The key {name!r} is Written and its cell is code, so the answer is what "
+                    f"it shows. The master's shows {'too much' if exhibit.is_cut else 'nothing'}. "
+                    "Draw a figure or end with a table; for words, use a Markdown cell."
+                )
     for name, part in _automatic_parts(blank, blank_report).items():
-        if part.automatic:
+        if part.right:
             raise EconkitError(
                 f"The students' version would already hold the answer {name!r}. "
                 "Move it between ### BEGIN SOLUTION and ### END SOLUTION."
@@ -98,15 +117,16 @@ def _prove(master: Master, keys: Mapping[str, Keys], handout: Sequence[Cell]) ->
 def _automatic_parts(attempt: Attempt, report: Report) -> dict[str, Part]:
     if report.failure:
         raise EconkitError(f"The master could not be run. {report.failure}")
-    parts = score(attempt, [report])
-    return {name: part for name, part in parts.items() if part.automatic is not None}
+    return score(attempt, [report])
 
 
 def _errors(attempt: Attempt, report: Report) -> str:
     for outcome in report.outcomes:
         if outcome.faults:
             start = " ".join(attempt.readings[0][outcome.step].source.split())[:80]
-            return f" The cell that starts {start!r} failed with {outcome.faults[0].text}."
+            fault = outcome.faults[0]
+            advice = WHICH_FILES * (fault.cause is Cause.MACHINE)
+            return f" The cell that starts {start!r} failed with {fault.text}.{advice}"
     return ""
 
 

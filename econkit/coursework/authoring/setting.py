@@ -41,8 +41,12 @@ def _new(arguments: Namespace) -> None:
 
 
 def _release(arguments: Namespace) -> None:
+    from econkit.coursework.authoring.enclosures import note_for_instructor
+    from econkit.coursework.authoring.master import read_master
     from econkit.coursework.authoring.release import TRIAL_IDS, release
 
     for remark in release(arguments.master, arguments.output, arguments.private):
         print(f"Note: {remark}")
     print(f"The master earns full marks for {len(TRIAL_IDS)} IDs. Wrote {arguments.output}.")
+    if (data := read_master(arguments.master).data).digests:
+        print(note_for_instructor(data, arguments.output))

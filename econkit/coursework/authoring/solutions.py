@@ -16,12 +16,19 @@ def outside_solutions(cell: Cell) -> str:
     return "\n\n".join(text.strip() for text, _, _ in _pieces(cell.source) if text.strip())
 
 
-def without_solutions(cell: Cell) -> str:
+def solutions_in(cell: Cell) -> list[str]:
+    """The solutions that are not within a function or a loop."""
+    return [text for _, indent, text in _pieces(cell.source) if text and not indent]
+
+
+def without_solutions(cell: Cell, is_output: bool) -> str:
     """Each solution gives way to a `...` to fill in, so that the untouched cell runs."""
-    return "".join(
-        text + ("" if solution is None else indent + _blank(cell, indent, solution))
-        for text, indent, solution in _pieces(cell.source)
-    ).strip()
+    kept = ""
+    for text, indent, solution in _pieces(cell.source):
+        kept += text
+        if solution is not None:
+            kept += "..." if is_output and not indent else indent + _blank(cell, indent, solution)
+    return kept.strip()
 
 
 def _pieces(source: str) -> Iterator[tuple[str, str, str | None]]:

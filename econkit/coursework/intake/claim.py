@@ -11,7 +11,7 @@ from econkit.coursework.intake.platforms import Origin, origin
 from econkit.coursework.intake.wording import unrecorded
 from econkit.coursework.marks.results import NEEDS_ATTENTION, SUPERSEDED, Entry, Settlement
 from econkit.coursework.notebook import PLACEHOLDER, Cell, assigns, typed_ids, with_id
-from econkit.coursework.running.recognition import recognise
+from econkit.coursework.running.recognition import misnamed, recognise
 from econkit.errors import EconkitError
 
 IGNORE = "ignore"
@@ -102,6 +102,8 @@ def _read(master: Master, claim: Claim) -> str:
     if present < (1 if notebook.stamp else len(master.answers) / 3):
         return f"This looks like another assignment: it has {present} of this one's answer cells."
     claim.stray = False
+    if mismatch := misnamed(master, cells):
+        return mismatch
     if len(ids) > 1:
         return f"The notebook gives several IDs: {', '.join(ids[:3])}."
     if not ids:

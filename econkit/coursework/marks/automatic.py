@@ -1,29 +1,30 @@
 """Run and score a class's notebooks, several at a time."""
 
-from base64 import b64decode
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
 from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import Master
+from econkit.coursework.marks.album import Album
+from econkit.coursework.marks.byhand import in_output, in_words
 from econkit.coursework.marks.responses import Response
 from econkit.coursework.marks.results import Part
 from econkit.coursework.marks.scoring import (
     Attempt,
     could_gain,
+    exhibits,
     key_values,
     prepare,
     responses,
     score,
 )
 from econkit.coursework.notebook import Cell
+from econkit.coursework.running.exhibits import Exhibit
 from econkit.coursework.running.records import Job, Report, as_json
 from econkit.coursework.running.runner import Runner, cores
-from econkit.coursework.running.written import picture_file
 from econkit.drafts import replacing
 
 
@@ -60,9 +61,14 @@ def score_all(
             if reports[0].failure:
                 yield Scored(place, failure=reports[0].failure)
                 return
-            parts = score(attempt, reports)
-            if len(reports) == len(attempt.readings) or not could_gain(attempt, parts):
-                yield Scored(place, parts, "", responses(attempt, reports[0]), key_values(attempt))
+            parts, shown = score(attempt, reports), exhibits(attempt, reports)
+            has_failed = any(exhibit.error for exhibit in shown.values())
+            if len(reports) == len(attempt.readings) or not (
+                has_failed or could_gain(attempt, parts)
+            ):
+                yield _scored(
+                    place, attempt, parts, responses(attempt, reports[0]), shown, Album(folder)
+                )
                 return
         job = attempt.job(len(reports))
         if stored := _stored(folder, job):
@@ -87,10 +93,30 @@ def score_all(
     with ThreadPoolExecutor(cores()) as pool, runner:
         for place, (student_id, cells) in enumerate(work):
             attempt = prepare(master, cells, student_id, keys_for(master, student_id), secret)
-            _save_pictures(folder, attempt)
             yield from advance(place, attempt, [])
             yield from collect(leave=2 * cores())
         yield from collect(leave=0)
+
+
+def _scored(
+    place: int,
+    attempt: Attempt,
+    parts: dict[str, Part],
+    seen: dict[str, Response],
+    shown: dict[str, Exhibit],
+    album: Album,
+) -> Scored:
+    """Add the answers that a person marks to the automatic `parts`, and to what is `seen`."""
+    for name, writing in attempt.writing.items():
+        if name in shown:
+            has_work, files = bool(attempt.work[name]), attempt.master.data.digests
+            parts[name], seen[name] = in_output(shown[name], writing, has_work, files, album)
+        else:
+            parts[name], seen[name] = in_words(writing, album)
+    for name, part in parts.items():
+        part.shown = sha256(as_json(seen[name]).encode()).hexdigest()[:12]
+    in_order = {name: parts[name] for name in attempt.keys.keys}
+    return Scored(place, in_order, "", seen, key_values(attempt))
 
 
 def _run_file(folder: Path, job: Job) -> Path:
@@ -100,12 +126,3 @@ def _run_file(folder: Path, job: Job) -> Path:
 def _stored(folder: Path, job: Job) -> Report | None:
     path = _run_file(folder, job)
     return Report.read(path.read_bytes(), job) if path.exists() else None
-
-
-def _save_pictures(folder: Path, attempt: Attempt) -> None:
-    for writing in attempt.writing.values():
-        for picture in writing.pictures:
-            if file := picture_file(picture):
-                # A damaged picture is held all the same, and the marker then opens the notebook.
-                with suppress(ValueError), replacing(folder / file) as draft:
-                    draft.write_bytes(b64decode(picture.content))

@@ -10,7 +10,7 @@ CONFIDENTIAL = Shelf("state/confidential.sqlite3")
 
 
 def read_model_answer(folder: Path, entry: Entry, name: str) -> list[Passage]:
-    """The master's solution. A figure or table is as it comes out on this student's data."""
+    """The master's solution, with its figure or table."""
     stored = CONFIDENTIAL.get(folder, entry.work, name) or CONFIDENTIAL.get(folder, EVERYONE, name)
     return [Passage(**passage) for passage in stored or []]
 

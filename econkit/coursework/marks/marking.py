@@ -87,6 +87,12 @@ def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Chan
     if old_mark or (part.mark is None and not accepted):
         notes.append(part.held)
     part.check = " ".join(filter(None, notes))
+    if not maximum:  # the ledger keeps what was typed, in case the question gets its points back
+        part.mark, part.ticked, part.check = (
+            0 if part.automatic is None else None,
+            [],
+            part.conflict,
+        )
 
 
 def _worth(

@@ -3,6 +3,7 @@
 Nothing here comes from a key, a rubric or a model answer. Those are in `confidential`.
 """
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,10 @@ class Response:
     passages: list[Passage] = field(default_factory=list)
     value: str = ""
     error: str = ""
+
+
+def as_outputs(bundles: Iterable[Mapping[str, str]]) -> list[dict[str, Any]]:
+    return [{"output_type": "display_data", "data": data, "metadata": {}} for data in bundles]
 
 
 def read_prompt(folder: Path, name: str) -> list[Passage]:

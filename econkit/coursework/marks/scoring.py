@@ -16,10 +16,11 @@ from econkit.coursework.authoring.keys import Keys
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.marks import doubts
 from econkit.coursework.marks.following import Basis, Footing, Version, own_basis, versions_of
-from econkit.coursework.marks.responses import Passage, Response
+from econkit.coursework.marks.responses import Passage, Response, as_outputs
 from econkit.coursework.marks.results import Part
 from econkit.coursework.notebook import Cell, writable
 from econkit.coursework.running.capture import decode, encode
+from econkit.coursework.running.exhibits import Exhibit, best_exhibit
 from econkit.coursework.running.findings import (
     UNREADABLE,
     Finding,
@@ -54,7 +55,12 @@ class Attempt:
     writing: dict[str, Writing]
 
     def job(self, reading: int = 0) -> Job:
-        return job_for(self.readings[reading], self.calls)
+        steps, files = self.readings[reading], self.master.data.digests
+        return job_for(steps, self.calls, self.keys.outputs, files)
+
+    @property
+    def automatic(self) -> list[str]:
+        return [name for name in self.keys.keys if name not in self.writing]
 
 
 def prepare(
@@ -74,35 +80,37 @@ def prepare(
 
 
 def score(attempt: Attempt, reports: Sequence[Report]) -> dict[str, Part]:
-    """`reports` are those of the attempt's first readings, one or more."""
-    names = attempt.keys.questions
+    """The automatic questions. `reports` are those of the attempt's first readings, one or more."""
     runs = zip(attempt.readings, reports, strict=False)
-    first, *others = [findings_in(steps, report, names) for steps, report in runs]
-    scorer, parts = Scorer(attempt), {}
-    for name in names:
-        if writing := attempt.writing.get(name):
-            parts[name] = Part(writing.text, held=writing.doubt)
-        else:
-            parts[name] = scorer.part(name, first[name], [f for run in others for f in run[name]])
-    return parts
+    first, *others = [findings_in(steps, report, attempt.keys.keys) for steps, report in runs]
+    scorer = Scorer(attempt)
+    return {
+        name: scorer.part(name, first[name], [found for run in others for found in run[name]])
+        for name in attempt.automatic
+    }
+
+
+def exhibits(attempt: Attempt, reports: Sequence[Report]) -> dict[str, Exhibit]:
+    runs = list(zip(attempt.readings, reports, strict=False))
+    return {name: best_exhibit(name, runs) for name in attempt.keys.outputs}
 
 
 def responses(attempt: Attempt, report: Report) -> dict[str, Response]:
-    """Each answer as it is shown, from the first reading of the notebook."""
-    shown = {}
-    for name, findings in findings_in(attempt.readings[0], report, attempt.keys.keys).items():
-        if writing := attempt.writing.get(name):
-            pictures = {p.name: {p.media_type: p.content} for p in writing.pictures if p.name}
-            shown[name] = Response(
-                [Passage("markdown", writing.text, pictures)] if writing.text else []
-            )
-        else:
-            found = counting(findings)
-            sources = dict.fromkeys(f.source for f in contenders(found, findings) if f.source)
-            value = "" if found.is_empty or found.called else _as_text(found.value)
-            shown[name] = Response(
-                [Passage("code", s) for s in sources], value, writable(found.error)
-            )
+    """Each automatic answer as it is shown, from the first reading of the notebook."""
+    steps, shown = attempt.readings[0], {}
+    findings = findings_in(steps, report, attempt.keys.keys)
+    for name in attempt.automatic:
+        found = counting(findings[name])
+        cells = {
+            steps[o.step].source: o.outputs
+            for o in report.outcomes
+            if steps[o.step].question == name
+        }
+        scored = (one.source for one in contenders(found, findings[name]) if one.source)
+        cells = {source: [] for source in scored if source not in cells} | cells
+        passages = [Passage("code", code, {}, as_outputs(out)) for code, out in cells.items()]
+        value = "" if found.is_empty or found.called else _as_text(found.value)
+        shown[name] = Response(passages, value, writable(found.error))
     return shown
 
 
@@ -115,7 +123,7 @@ def could_gain(attempt: Attempt, parts: dict[str, Part]) -> bool:
     """Whether another reading of the notebook might earn more."""
     for name, part in parts.items():
         is_chosen = part.mistake and isinstance(attempt.keys.questions[name], Choice)
-        if part.automatic == 0 and attempt.work[name] and not is_chosen:
+        if not part.right and attempt.work[name] and not is_chosen:
             return True
     return False
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from econkit.coursework.authoring.master import Master
@@ -11,6 +11,8 @@ from econkit.coursework.marks.confidential import CONFIDENTIAL
 from econkit.coursework.marks.responses import RESPONSES, Passage, Response
 from econkit.coursework.marks.shelf import EVERYONE, Put
 from econkit.coursework.notebook import Cell, shown_attachments
+
+OTHER_DATA = Passage("markdown", "*This ran on other data than the student's.*")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,11 @@ class Shelves:
         for name, response in responses.items():
             self.public(work, name, response)
         self.confidential(work, "", values)
+
+    def keep_model(self, name: str, response: Response) -> None:
+        """A figure or table as the master's own solution makes it."""
+        passages = [replace(p, source=_without_markers(p.source)) for p in response.passages]
+        self.confidential(EVERYONE, name, [*passages, OTHER_DATA])
 
 
 @contextmanager
@@ -35,5 +42,8 @@ def shelves_for(master: Master, folder: Path) -> Iterator[Shelves]:
 
 def _passage(cell: Cell) -> Passage:
     kind = "code" if cell.kind == "code" else "markdown"
-    lines = (line for line in cell.source.splitlines() if not MARKER.match(line))
-    return Passage(kind, "\n".join(lines).strip(), shown_attachments(cell))
+    return Passage(kind, _without_markers(cell.source), shown_attachments(cell))
+
+
+def _without_markers(source: str) -> str:
+    return "\n".join(line for line in source.splitlines() if not MARKER.match(line)).strip()

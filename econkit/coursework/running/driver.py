@@ -28,10 +28,12 @@ from nbformat import NotebookNode, from_dict
 from econkit.coursework.limits import POLL_SECONDS, TIMED_OUT, Stopwatch, apply_limits
 from econkit.coursework.running import capture
 from econkit.coursework.running.kernel import run_kernel
+from econkit.coursework.running.outputs import Allowance
 from econkit.coursework.running.records import (
     ANSWER_TYPE,
     LOG_TYPE,
     Answer,
+    Bundle,
     Cause,
     Fault,
     Job,
@@ -39,6 +41,7 @@ from econkit.coursework.running.records import (
     Statement,
     as_json,
 )
+from econkit.coursework.running.sandbox import DATA_FOLDER
 
 SECONDS_TO_START = 600
 SECONDS_TO_STOP = 3
@@ -63,24 +66,27 @@ def processor_seconds(pid: int) -> float:
 
 
 class Client(NotebookClient):
-    """Runs cells and throws away their output, apart from an error and what we had them publish."""
+    """Runs cells and keeps their error, what they show, and what we had them publish."""
 
     pid = 0
     error = ""
     published: dict[str, str]
+    shown: list[Bundle]
+    allowance: Allowance
 
     def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> None:
         content = msg["content"]
         if msg["msg_type"] == "error":
             self.error = f"{content['ename']}: {content['evalue']}"[:300]
-        elif msg["msg_type"] == "display_data":
+        elif msg["msg_type"] in ("display_data", "execute_result"):
             self.published |= {k: v for k, v in content["data"].items() if k in OURS}
+            self.allowance.add(self.shown, content["data"])
         elif content.get("execution_state") == "idle":
             raise CellExecutionComplete
 
     async def run(self, source: str, seconds: float) -> Outcome:
         assert self.kc is not None
-        self.error, self.published = "", {}
+        self.error, self.published, self.shown = "", {}, []
         self.nb.cells = [from_dict({"cell_type": "code", "source": source, "metadata": {}})]
         task = asyncio.ensure_future(self.async_execute_cell(self.nb.cells[0], 0))
         if not (in_time := await self._ends_within(task, seconds)):
@@ -92,7 +98,7 @@ class Client(NotebookClient):
             raise Fatal(DIED)
         task.result()
         log = [Statement.read(raw) for raw in json.loads(self.published.get(LOG_TYPE, "[]"))]
-        outcome = Outcome(statements=log)
+        outcome = Outcome(statements=log, outputs=self.shown)
         causes = {fault.cause for fault in outcome.faults}
         if Cause.MEMORY in causes:  # what it took would starve the later cells
             raise Fatal("it ran out of memory")
@@ -129,7 +135,7 @@ async def connect(file: str, kernel: BaseProcess) -> Client:
     client = Client(
         from_dict({"cells": [], "metadata": {}}), allow_errors=True, record_timing=False
     )
-    client.kc, client.pid = channels, kernel.pid or 0
+    client.kc, client.pid, client.allowance = channels, kernel.pid or 0, Allowance()
     return client
 
 
@@ -200,7 +206,7 @@ def run_job(job: Job, start_method: str) -> list[Outcome]:
         key = os.urandom(16).hex().encode()
         file, _ = write_connection_file(f"{name}.json", ip=address, transport=transport, key=key)
         context: Any = multiprocessing.get_context(start_method)
-        kernel = context.Process(target=run_kernel, args=(file,))
+        kernel = context.Process(target=run_kernel, args=(file, job))
         kernel.start()
         with suppress(Fatal):
             return asyncio.run(attempt(file, kernel))
@@ -211,6 +217,9 @@ def main(start_method: str, sandboxed: bool) -> None:
     apply_limits(sandboxed)
     with os.fdopen(0, "rb", closefd=False) as incoming:
         job = Job.read(json.load(incoming))
+    for name in job.files if sandboxed else []:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).symlink_to(Path(DATA_FOLDER, name))
     report = as_json(run_job(job, start_method))
     with os.fdopen(1, "wb", closefd=False) as outgoing:
         outgoing.write(f"\n{report}".encode())

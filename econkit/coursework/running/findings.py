@@ -118,7 +118,7 @@ def findings_in(
 ) -> dict[str, list[Finding]]:
     """Everything that was recorded for each of the questions `names`."""
     findings: dict[str, list[Finding]] = {name: [] for name in names}
-    logs = [_log(steps[outcome.step], outcome) for outcome in report.outcomes]
+    logs = [log_of(steps[outcome.step], outcome) for outcome in report.outcomes]
     trail = Trail(names, {name for log in logs for line in log for name in line.sets})
     for outcome, log in zip(report.outcomes, logs, strict=True):
         step = steps[outcome.step]
@@ -138,7 +138,7 @@ def findings_in(
     return findings
 
 
-def _log(step: Step, outcome: Outcome) -> list[Statement]:
+def log_of(step: Step, outcome: Outcome) -> list[Statement]:
     if not outcome.fault:
         return outcome.statements
     names = ["".join(groups) for groups in SEEMS_SET.findall(step.source)]
@@ -160,7 +160,8 @@ class Trail:
         self._answers, self._ever_set = answers, ever_set
         self._lineages: dict[str, Lineage] = {}
 
-    def follow(self, statement: Statement, step: Step) -> None:
+    def follow(self, statement: Statement, step: Step) -> str:
+        """Returns the accident, if there is one, that befell the statement or what it reads."""
         uses, accident = set(), ""
         for name in statement.reads:
             lineage = self._lineages.get(name, Lineage())
@@ -179,6 +180,7 @@ class Trail:
         for name in statement.sets:
             source = self._lineages.get(name, Lineage()).source if fault else step.source
             self._lineages[name] = Lineage(frozenset(uses), accident, step.place, source)
+        return accident
 
     def lineage_of(self, variable: str, answer: Answer, outcome: Outcome) -> Lineage:
         lineage = self._lineages.get(variable, Lineage())

@@ -1,7 +1,7 @@
-"""The Jupyter kernel that a submission runs in: the usual one, with nobody watching its output.
+"""The Jupyter kernel that a submission runs in: the usual one, with two differences.
 
-It differs in one way. A statement that fails does not stop its cell, so a figure that cannot be
-saved here costs nothing.
+A statement that fails does not stop its cell, so a figure that cannot be saved here costs nothing.
+And a data file is found, whatever folder the student kept it in.
 """
 
 import ast
@@ -15,10 +15,20 @@ from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
 
 from econkit.coursework.notebook import variables_set
-from econkit.coursework.running.records import LOG_TYPE, Cause, Fault, Statement, as_json
+from econkit.coursework.running.display import Display
+from econkit.coursework.running.locating import Locator
+from econkit.coursework.running.records import (
+    LOG_TYPE,
+    Cause,
+    Fault,
+    Job,
+    Shows,
+    Statement,
+    as_json,
+)
 
 
-def run_kernel(connection_file: str) -> None:
+def run_kernel(connection_file: str, job: Job) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
@@ -35,7 +45,9 @@ def run_kernel(connection_file: str) -> None:
     app.initialize([])
     shell = app.shell
     assert shell is not None
-    shell.display_formatter.format = lambda *_, **__: ({}, {})  # draw no table or figure
+    Display(shell, {task.source: task.shows for task in job.tasks if task.shows != Shows.NOTHING})
+    if job.files:
+        shell.ast_transformers.append(Locator(job.files))
     shell.ask_exit = lambda: None  # exit() would end the kernel during some later cell
     shell.system = shell.system_raw  # !commands, without a terminal
     _carry_on_after_errors(shell)
@@ -51,7 +63,8 @@ def _carry_on_after_errors(shell: Any) -> None:
         fault: Fault | None = None
         for node in nodes:
             if not (fault and fault.cause is Cause.STOPPED):
-                failed = await run_together([node], *arguments, **options)
+                silent = {} if node is nodes[-1] else {"interactivity": "none"}
+                failed = await run_together([node], *arguments, **options | silent)
                 fault = (
                     Fault.of(result.error_in_exec or result.error_before_exec) if failed else None
                 )
@@ -80,6 +93,8 @@ def _describe(node: ast.stmt, fault: Fault | None, variables: dict[str, Any]) ->
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
                 sets |= _changed_in_place(part, variables)
             case ast.Expr(ast.Call(ast.Attribute(attr="append" | "extend") as method)):
+                sets |= _changed_in_place(method, variables)
+            case ast.Call(method, _, keywords) if any(k.arg == "inplace" for k in keywords):
                 sets |= _changed_in_place(method, variables)
     unfilled = any(variables.get(name) is ... for name in reads)
     unfilled |= any(isinstance(part, ast.Constant) and part.value is ... for part in parts)

@@ -7,7 +7,7 @@ reading is right.
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from typing import Any
@@ -23,7 +23,7 @@ from econkit.coursework.notebook import (
     with_id,
 )
 from econkit.coursework.running.recognition import sections
-from econkit.coursework.running.records import Job, Task
+from econkit.coursework.running.records import Job, Shows, Task
 
 INSTALL = re.compile(
     r"^([ \t]*)[%!]? ?(\S+ -m |uv )?(pip3?|conda|mamba) +(un)?install\b(?:.*\\\n)*.*$", re.M
@@ -52,17 +52,31 @@ class Capture:
 
 @dataclass(frozen=True)
 class Step:
-    """Code to run for the `cell` at `place` in the notebook, and what to record after it."""
+    """Code to run for the `cell` at `place` in the notebook, and what to record after it.
+
+    `question` is the one that the cell stands under, if it is the student's own.
+    """
 
     source: str
     cell: Cell
     place: int
     captures: list[Capture] = field(default_factory=list)
+    question: str = ""
 
 
-def job_for(steps: Sequence[Step], calls: Mapping[str, Any]) -> Job:
-    tasks = [Task(step.source, {c.variable: c.name for c in step.captures}) for step in steps]
-    return Job(tasks, dict(calls))
+def job_for(
+    steps: Sequence[Step],
+    calls: Mapping[str, Any],
+    outputs: Collection[str],
+    files: Mapping[str, str],
+) -> Job:
+    """`outputs` has the questions whose answer is what their cells show, and not a variable."""
+    tasks = []
+    for step in steps:
+        captures = {c.variable: c.name for c in step.captures if c.name not in outputs}
+        shows = Shows.ALL if step.question in outputs else Shows.TEXT
+        tasks.append(Task(step.source, captures, shows if step.question else Shows.NOTHING))
+    return Job(tasks, dict(calls), files=dict(files))
 
 
 def readings(outline: Outline, cells: Sequence[Cell], student_id: str) -> list[list[Step]]:
@@ -124,12 +138,13 @@ def _steps(outline: Outline, cells: Sequence[Cell], student_id: str) -> Iterator
             elif assigns(cell, name):
                 standing = Standing.NEW_CELL_BESIDE_IT if section == name else Standing.ELSEWHERE
                 captures.append(Capture(name, name, standing))
-        if section in coded and cell.tag not in outline.given:
+        question = section if section in coded and cell.tag not in outline.given else ""
+        if question:
             captures += _under_another_name(outline, section, cell)
         if captures or cell.tag != REVIEW_TAG:
             source = INSTALL.sub(r"\1pass", with_id(cell.source, student_id))
             if source.strip() or cell.tag in outline.given:
-                yield Step(source, cell, place, captures)
+                yield Step(source, cell, place, captures, question)
 
 
 def _under_another_name(outline: Outline, name: str, cell: Cell) -> list[Capture]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from econkit.coursework.notebook import (
     ANY_NOTE,
@@ -46,6 +47,24 @@ def sections(outline: Outline, cells: Sequence[Cell]) -> Iterator[tuple[str, Cel
     for cell in cells:
         section = question.get(cell.tag, cell.tag) or section
         yield section, cell
+
+
+def misnamed(outline: Outline, cells: Sequence[Cell]) -> str:
+    """A sentence on the first question whose answer had another name when it was handed out."""
+    names = {prompt.tag: name for name in outline.answers if (prompt := outline.prompt(name))}
+    known = {*outline.given, *outline.answers, CLOSING_TAG, REVIEW_TAG}
+    present = {cell.tag for cell in cells}
+    for prompt, below in pairwise(cells):
+        if name := names.get(prompt.tag):
+            # A handout from 0.1.0 shows the name only on the answer's own cell.
+            then = prompt.asks or below.tag * (name not in present and below.tag not in known)
+            if then and then != name:
+                return (
+                    f"The master has the key {name!r} for a question that was handed out as "
+                    f"{then[:40]!r}. In the master, write ### BEGIN SOLUTION {then[:40]} there, "
+                    "and give its key that name."
+                )
+    return ""
 
 
 def _words(cell: Cell) -> set[str]:

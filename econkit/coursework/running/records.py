@@ -6,12 +6,25 @@ from enum import StrEnum, auto
 from typing import Any, Self
 
 from econkit.coursework.limits import CELL_SECONDS, TIMED_OUT
+from econkit.coursework.notebook import writable
+from econkit.errors import MissingFile
 
 ANSWER_TYPE, LOG_TYPE = "application/x-econkit-answer", "application/x-econkit-log"
+
+# One output of a cell, as its media type and its content.
+Bundle = dict[str, str]
 
 
 def as_json(record: object) -> str:
     return json.dumps(record, default=vars)
+
+
+class Shows(StrEnum):
+    """How much of a cell's output is kept."""
+
+    NOTHING = auto()
+    TEXT = auto()
+    ALL = auto()
 
 
 @dataclass(frozen=True)
@@ -20,19 +33,25 @@ class Task:
 
     source: str
     captures: dict[str, str]
+    shows: Shows = Shows.NOTHING
 
 
 @dataclass(frozen=True)
 class Job:
-    """All that goes into the sandbox; no key is in it. `calls` has each function's arguments."""
+    """All that goes into the sandbox; no key is in it. `calls` has each function's arguments.
+
+    `files` has the digest of each data file, so that a changed file makes another job.
+    """
 
     tasks: list[Task]
     calls: dict[str, Any]
     seconds: float = CELL_SECONDS
+    files: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, raw: Any) -> Self:
-        return cls([Task(**task) for task in raw["tasks"]], raw["calls"], raw["seconds"])
+        tasks = [Task(t["source"], t["captures"], Shows(t["shows"])) for t in raw["tasks"]]
+        return cls(tasks, raw["calls"], raw["seconds"], raw["files"])
 
 
 class Cause(StrEnum):
@@ -67,7 +86,13 @@ class Fault:
                 return cls(Cause.MEMORY, text)
             case NameError(name=str(name)):
                 return cls(Cause.NAME, text, name)
-            case ImportError() | OSError() | StdinNotImplementedError() | UsageError():
+            case (
+                ImportError()
+                | OSError()
+                | MissingFile()
+                | StdinNotImplementedError()
+                | UsageError()
+            ):
                 return cls(Cause.MACHINE, text)
         return cls(Cause.CODE, text)
 
@@ -117,12 +142,14 @@ class Outcome:
     statements: list[Statement] = field(default_factory=list)
     fault: Fault | None = None
     answers: dict[str, Answer] = field(default_factory=dict)
+    outputs: list[Bundle] = field(default_factory=list)
 
     @classmethod
     def read(cls, raw: Any) -> Self:
         log = [Statement.read(statement) for statement in raw["statements"]]
         answers = {name: Answer.read(answer) for name, answer in raw["answers"].items()}
-        return cls(int(raw["step"]), log, Fault.read(raw["fault"]), answers)
+        outputs = [{form: writable(text) for form, text in one.items()} for one in raw["outputs"]]
+        return cls(int(raw["step"]), log, Fault.read(raw["fault"]), answers, outputs)
 
     @property
     def faults(self) -> list[Fault]:

@@ -1,21 +1,24 @@
 """Start a driver for each job, watch it from outside, and collect its report."""
 
 import os
+import shutil
 import socket
 import struct
 import subprocess
 import sys
+import weakref
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
 from threading import Event, Lock
 from typing import IO, Any, Self
 
 import psutil
 
 from econkit.coursework import limits
+from econkit.coursework.datafiles import NO_FILES, DataFiles
 from econkit.coursework.running.records import Job, Report, as_json
 from econkit.coursework.running.sandbox import (
     PACKAGE,
@@ -41,9 +44,15 @@ def cores() -> int:
 class Runner:
     """Runs jobs, from any number of threads. Leaving its `with` block stops all that it started."""
 
-    def __init__(self, sandbox: bool, private: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, sandbox: bool, private: Iterable[Path] = (), data: DataFiles = NO_FILES
+    ) -> None:
         private = [*private, Path.cwd(), Path.home(), PACKAGE.parent]
-        self._python = sandboxed_python(private) if sandbox else None
+        self._data, shown = data, None
+        if sandbox and data.digests:  # the sandbox gets copies, and none of the master's folder
+            data.copy_to(shown := Path(mkdtemp()))
+            weakref.finalize(self, shutil.rmtree, shown, ignore_errors=True)
+        self._python = sandboxed_python(private, shown) if sandbox else None
         self._server: socket.socket | None = None
         self._started = False
         self._lock, self._stopping, self._cleanup = Lock(), Event(), ExitStack()
@@ -111,6 +120,7 @@ class Runner:
             command = [*with_disk_limit(self._python), *driver, "--sandboxed"]
             return _launch(cleanup, command, environment(WRITABLE[0]), incoming, outgoing)
         home = cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        self._data.copy_to(Path(home))
         command = [sys.executable, *driver]
         return _launch(cleanup, command, environment(home), incoming, outgoing, home)
 

@@ -13,6 +13,7 @@ from econkit.errors import EconkitError
 
 PACKAGE = Path(__file__).resolve().parents[2]
 WRITABLE = ("/scratch", "/dev/shm")
+DATA_FOLDER = "/econkit-data"
 SYSTEM = ["/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo"]
 SYSTEM += ["/etc/alternatives", "/etc/ld.so.cache"]
 ON_UBUNTU = """Ubuntu 24.04 forbids that until you give it an AppArmor profile:
@@ -46,14 +47,17 @@ def environment(home: str) -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join(map(str, [PACKAGE.parent, *_libraries()])),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
-        "MPLBACKEND": "agg",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "PIP_NO_INDEX": "1",
         BEING_MARKED: "1",
     }
 
 
-def sandboxed_python(private: Iterable[Path]) -> list[str]:
-    """The command that starts Python in a sandbox, in which no `private` path can be seen."""
+def sandboxed_python(private: Iterable[Path], data: Path | None = None) -> list[str]:
+    """The command that starts Python in a sandbox, in which no `private` path can be seen.
+
+    The folder `data` is there, read-only, as `DATA_FOLDER`.
+    """
     program = shutil.which("bwrap")
     if program is None:
         raise EconkitError(
@@ -69,6 +73,8 @@ def sandboxed_python(private: Iterable[Path]) -> list[str]:
     for folder in WRITABLE:
         command += ["--tmpfs", folder]
     command += _mounts(python, private)
+    if data:
+        command += ["--ro-bind", str(data), DATA_FOLDER]
     command += ["--remount-ro", "/", "--chdir", WRITABLE[0], str(python)]
 
     trial = subprocess.run(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from hashlib import sha256
 from textwrap import shorten
+from urllib.parse import unquote
 
 from econkit.coursework.notebook import (
     ANY_NOTE,
@@ -16,11 +16,14 @@ from econkit.coursework.notebook import (
     Outline,
     Picture,
 )
+from econkit.coursework.pictures import picture_file
 from econkit.coursework.running.recognition import sections
 
-LINKED_PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img\b", re.IGNORECASE)
+LINKED_PICTURE = re.compile(
+    r"""(?:!\[[^\]\n]{0,200}\]\(\s*<?|<img\b[^>]{0,200}?src\s*=\s*["']?)(?=(.{0,300}))""", re.I
+)
+NOT_HANDED_IN = "The answer links to a picture that is not in the notebook. Ask the student for it."
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
-PICTURE_SUFFIXES = {f"image/{kind}": kind for kind in ("png", "jpeg", "gif", "webp")}
 # A line that keeps this share of a question's line is that line, reworded.
 REWORDED = 0.6
 # More new words than this in one place are an answer, and not a change of wording.
@@ -30,39 +33,53 @@ LONGEST_LINE = 1_000  # in words; comparing two lines takes time that grows with
 
 @dataclass(frozen=True)
 class Writing:
-    """`doubt` says why the text may not be the whole answer."""
+    """`cells` have only the student's own words and pictures. `text` is all of them, for the sheet.
+
+    `doubt` says why that may not be the whole answer.
+    """
 
     text: str
-    pictures: list[Picture]
+    cells: list[Cell]
     doubt: str
 
+    @property
+    def pictures(self) -> list[Picture]:
+        return [picture for cell in self.cells for picture in cell.pictures]
 
-def picture_file(picture: Picture) -> str:
-    """Where in the marks folder a picture goes; empty for a kind that could hold a script."""
-    suffix = PICTURE_SUFFIXES.get(picture.media_type)
-    digest = sha256(picture.content.encode(errors="replace")).hexdigest()[:12]
-    return f"pictures/{digest}.{suffix}" if suffix else ""
+    @property
+    def lacks_a_picture(self) -> bool:
+        """Whether it links to a picture, such as a file beside the notebook, that is not in it."""
+        return any(_lacks_a_picture(cell) for cell in self.cells)
 
 
 def written_answer(outline: Outline, cells: Sequence[Cell], name: str) -> Writing:
-    """What the student wrote in the answer's cell or the prompt's, and in new cells below them."""
-    placed = list(sections(outline, cells))
-    own = [cell for section, cell in placed if section == name]
-    pieces = dict.fromkeys(_own_text(outline, cell) for cell in own)
-    text = "\n\n".join(piece for piece in pieces if piece)
-    pictures = [picture for cell in own for picture in _own_pictures(outline, cell, text)]
-    files = [file for file in dict.fromkeys(map(picture_file, pictures)) if file]
+    """What the student wrote in the answer's cell or the prompt's, and in new cells below them.
 
-    doubts = []
-    if files:
-        doubts.append(f"The answer has a picture. See {', '.join(files)} in the marks folder.")
-    links = len(LINKED_PICTURE.findall(text))
-    if links > sum(bool(p.name) for p in pictures) or not all(map(picture_file, pictures)):
-        doubts.append("The answer shows a picture that was not copied out. Open the notebook.")
-    doubts.append(_misplaced(outline, placed, name, answered=bool(text or pictures)))
+    Of a question that is answered in code, it is any words beside the code.
+    """
+    placed, in_code = list(sections(outline, cells)), outline.answers[name].kind == "code"
+    own = [cell for section, cell in placed if section == name]
+    if in_code:
+        own = [cell for cell in own if cell.kind != "code" and cell.tag != name]
+    texts = [_own_text(outline, cell) for cell in own]
+    text = "\n\n".join(filter(None, dict.fromkeys(texts)))
+    pieces = dict.fromkeys(
+        Cell(cell.kind, words, pictures=tuple(_own_pictures(outline, cell, text)))
+        for cell, words in zip(own, texts, strict=True)
+    )
+    kept = [cell for cell in pieces if cell.source or cell.pictures]
+    files = dict.fromkeys(picture_file(picture) for cell in kept for picture in cell.pictures)
+    doubts = [NOT_HANDED_IN * any(map(_lacks_a_picture, kept))]
+    doubts.append(_misplaced(outline, placed, name, answered=in_code or bool(kept)))
     # Naming the pictures makes a resubmission with another picture another answer.
-    text = "\n\n".join(filter(None, [text, *(f"({file})" for file in files)]))
-    return Writing(text, pictures, " ".join(filter(None, doubts)))
+    text = "\n\n".join(filter(None, [text, *(f"({file})" for file in files if file)]))
+    return Writing(text, kept, " ".join(filter(None, doubts)))
+
+
+def _lacks_a_picture(cell: Cell) -> bool:
+    held = {f"attachment:{picture.name}" for picture in cell.pictures}
+    links = (unquote(link) for link in LINKED_PICTURE.findall(cell.source))
+    return any(not link.startswith(("data:", *held)) for link in links)
 
 
 def _own_pictures(outline: Outline, cell: Cell, text: str) -> list[Picture]:

@@ -10,7 +10,6 @@ from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import read_master
 from econkit.coursework.authoring.release import release
 from tests.coursework.classroom import (
-    KEYS,
     RIGHT,
     RUBRIC,
     Work,
@@ -54,7 +53,7 @@ def test_the_students_version_holds_no_solution_key_or_output(tmp_path):
         ),
         ('### BEGIN SOLUTION\nlarger = "b"', 'larger = "b"\n### BEGIN SOLUTION', "already hold"),
         ("mean()\n### END SOLUTION", "mean()", "Cell 5 .* needs one ### END SOLUTION"),
-        ('@key("centre"', '@key("center"', "no answer cell.*Did you mean 'centre'"),
+        ('@key("centre"', '@key("center"', "no answer cell that sets center.*'centre ="),
         ('@key("centre", points=1)', "", "'centre' needs exactly one @key"),
         ("def _(variance)", "def _(spread)", "'spread', which is not an earlier answer"),
         ("def _(variance)", "def _()", "NameError.*as a parameter"),
@@ -62,7 +61,7 @@ def test_the_students_version_holds_no_solution_key_or_output(tmp_path):
         (f'Written("{RUBRIC}")', "Number(1)", "wrong kind"),
         (f'Written("{RUBRIC}")', "1", "must return a Number"),
         ('STUDENT_ID = "staff"', "", "exactly one cell with the line"),
-        ("points=1", "points=0", "positive number"),
+        ("points=1", "points=-1", "0 or more points"),
         ("### BEGIN SOLUTION\ncentre", "### BEGIN HIDDEN TESTS\n### BEGIN SOLUTION\nc", "own cell"),
     ],
 )
@@ -70,15 +69,6 @@ def test_a_faulty_master_is_refused_and_nothing_is_written(tmp_path, old, new, m
     with pytest.raises(EconkitError, match=message):
         release(write_master(tmp_path / "quiz.ipynb", edited(old, new)), tmp_path / "out.ipynb")
     assert not (tmp_path / "out.ipynb").exists()
-
-
-@pytest.mark.parametrize(
-    ("tag", "message"), [(None, "no grade_id"), ("centre", "repeats"), ("q 1", "Python name")]
-)
-def test_each_answer_needs_a_name_of_its_own(tmp_path, tag, message):
-    cells = [*master_cells(KEYS), cell("## begin solution\na = 1\n## end solution", tag)]
-    with pytest.raises(EconkitError, match=message):
-        release(write_master(tmp_path / "quiz.ipynb", cells), tmp_path / "out.ipynb")
 
 
 def test_a_master_is_never_overwritten(master_path):

@@ -167,7 +167,7 @@ def test_rewriting_the_prompt_changes_no_answer(tmp_path, work):
 
 
 @pytest.mark.parametrize("pasted", [True, False])
-def test_a_picture_is_copied_out_and_held(mark, master, work, tmp_path, pasted):
+def test_a_damaged_picture_is_copied_out_and_held(mark, master, work, tmp_path, pasted):
     def with_picture(content):
         bundle = {"image/png": b64encode(content).decode()}
         if pasted:
