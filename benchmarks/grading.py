@@ -1,9 +1,11 @@
-"""`econkit grade` against `nbgrader autograde`, on a class that has done problem set 1.
+"""The marking commands on a large class, and `econkit grade` against `nbgrader autograde`.
 
-python -m benchmarks.grading [SIZE] [--alone]
+python -m benchmarks.grading [--sizes 200 2000] [--peer 40]
 
-econkit marks with one key wrong, and marks again once it is corrected. nbgrader runs every
-notebook whenever it marks, so its one run, with the corrected key, is the peer for both.
+Both mark the same `--peer` scripts, of problem set 1 with a figure question added. econkit marks
+with one key wrong, and again once it is corrected. nbgrader runs every notebook whenever it marks,
+so its one run, with the corrected key, is the peer for both. The larger classes have done the
+problem set that `econkit new` starts with: a number, a written answer and a figure.
 """
 
 import argparse
@@ -14,18 +16,29 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 import nbformat
+import openpyxl
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from benchmarks.timing import duration, heading, row
+from econkit.coursework.authoring.master import read_master
 
 MASTER = Path(__file__).parents[1] / "instructor" / "ps1.ipynb"
 CORRECTED = "units"
+FIGURE = """\
+### BEGIN SOLUTION
+import matplotlib.pyplot as plt
+mine = Personal(STUDENT_ID, "figure")
+plt.scatter(mine.normal("x", 200), mine.normal("y", 200))
+plt.show()
+### END SOLUTION"""
+FIGURE_KEY = '@key("scatter", points=2)\ndef _():\n    return Written("2: a scatter.")'
 TEST = """
 question = __keys__[-1][1].question(right)
 right[{name!r}] = question.value
@@ -50,12 +63,11 @@ def tag(cell: NotebookNode) -> str:
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
 
 
-def submission(handout: NotebookNode, master: NotebookNode, student: str) -> NotebookNode:
+def submission(handout: NotebookNode, solutions: Mapping[str, str], student: str) -> NotebookNode:
     """The master's solutions in a handout. One student in three spoils an answer.
 
     No later answer builds on it, since nbgrader gives no follow-through marks.
     """
-    solutions = {tag(cell): cell.source for cell in master.cells if tag(cell)}
     spoilt = random.Random(student).choice(["delta", "needed_size", "degree_premium", *[""] * 6])
     work = deepcopy(handout)
     for cell in work.cells:
@@ -96,39 +108,102 @@ def marks(path: Path, column: str) -> dict[str, float]:
         return {line["student_id"]: float(line[column]) for line in csv.DictReader(file)}
 
 
-def main(size: int = 100, alone: bool = False) -> None:
-    if not MASTER.exists():
-        print("This benchmark needs the masters in instructor/.")
-        return
-    master = nbformat.read(MASTER, 4)
+def set_and_hand_in(folder: Path, master: str, students: Sequence[str]) -> None:
+    run(folder, "econkit", "release", master, "-o", "handout.ipynb")
+    handout = nbformat.read(folder / "handout.ipynb", 4)
+    solutions = {name: cell.source for name, cell in read_master(folder / master).answers.items()}
+    for number, student in enumerate(students, start=1):
+        file = folder / f"class/{student}_{number}_{number}_work.ipynb"  # as Canvas names it
+        write(submission(handout, solutions, student), file)
+
+
+def class_of(size: int) -> list[str]:
+    return [f"s{number:04}" for number in range(size)]
+
+
+def figures_in(folder: Path) -> int:
+    return len(list(folder.glob("marks/pictures/*.png"))) - 1  # one is the model answer's
+
+
+def against_nbgrader(folder: Path, size: int) -> None:
+    master, students = nbformat.read(MASTER, 4), class_of(size)
+    roles = {"grade": True, "solution": True, "locked": False, "schema_version": 3, "points": 0}
+    figure = new_code_cell(FIGURE)
+    figure.metadata.nbgrader = roles | {"grade_id": "scatter"}
+    master.cells += [new_markdown_cell("Draw a scatter."), figure, new_code_cell(FIGURE_KEY)]
     faulty = deepcopy(master)
     for cell in faulty.cells:
         if f'@key("{CORRECTED}"' in cell.source:
             cell.source = re.sub(r'Choice\(\s*"\w"', 'Choice("z"', cell.source)
-    students = [f"s{number:04}" for number in range(size)]
 
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        handout = nbformat.read(MASTER.parents[1] / "notebooks/coursework/ps1.ipynb", 4)
-        for student in students:
-            write(submission(handout, master, student), folder / f"class/{student}.ipynb")
-        grade = ["econkit", "grade", "keys/ps1.ipynb", "class", "-o", "marks"]
-        write(faulty, folder / "keys/ps1.ipynb")
-        first, memory = run(folder, *grade)
-        before = marks(folder / "marks/gradebook.csv", "auto_points")
-        peer, expected = (0.0, {}) if alone else nbgrader(folder, master, students)
-        write(master, folder / "keys/ps1.ipynb")
-        again, _ = run(folder, *grade)
-        after = marks(folder / "marks/gradebook.csv", "auto_points")
-        gained = marks(folder / "marks/gradebook.csv", CORRECTED)
+    write(master, folder / "keys/ps1.ipynb")
+    set_and_hand_in(folder, "keys/ps1.ipynb", students)
+    grade = ["econkit", "grade", "keys/ps1.ipynb", "class", "-o", "marks"]
+    write(faulty, folder / "keys/ps1.ipynb")
+    first, _ = run(folder, *grade)
+    before = marks(folder / "marks/gradebook.csv", "auto_points")
+    peer, expected = nbgrader(folder, master, students)
+    write(master, folder / "keys/ps1.ipynb")
+    again, _ = run(folder, *grade)
+    after = marks(folder / "marks/gradebook.csv", "auto_points")
+    gained = marks(folder / "marks/gradebook.csv", CORRECTED)
 
     assert all(after[s] - before[s] == gained[s] > 0 for s in students)
-    assert alone or after == expected, (after, expected)
+    assert after == expected, (after, expected)
+    assert figures_in(folder) == size
     heading("Work", "econkit", "nbgrader autograde", "Ratio")
-    for label, seconds in [(f"Mark {size:,} submissions", first), ("Mark them again", again)]:
-        against = ["", ""] if alone else [duration(peer), f"{peer / seconds:.1f}x"]
-        row(label, duration(seconds), *against)
-    print(f"\nThe marker's own process peaked at {memory:.0f} MB.")
+    for label, seconds in [
+        (f"Mark {size:,} scripts with figures", first),
+        ("Mark them again", again),
+    ]:
+        row(label, duration(seconds), duration(peer), f"{peer / seconds:.1f}x")
+
+
+def commands(folder: Path, size: int) -> dict[str, tuple[float, float]]:
+    students = class_of(size)
+    run(folder, "econkit", "new", "quiz")
+    set_and_hand_in(folder, "quiz/quiz.ipynb", students)
+    lines = ["Student,ID,SIS User ID,SIS Login ID,Section,quiz (7)", "Points Possible,,,,,7"]
+    lines += [f"{s},{number},{s},{s},A," for number, s in enumerate(students, start=1)]
+    (folder / "grades.csv").write_text("\n".join(lines))
+    grade = [
+        "econkit",
+        "grade",
+        "quiz/quiz.ipynb",
+        "class",
+        "-o",
+        "marks",
+        "--roster",
+        "grades.csv",
+    ]
+    times = {"grade": run(folder, *grade), "grade again": run(folder, *grade)}
+
+    book = openpyxl.load_workbook(folder / "marks/marking.xlsx")
+    column = next(cells for cells in book["written"].columns if cells[0].value == "mark")
+    for cell in column[1:]:
+        cell.value = 1
+    book.save(folder / "marks/marking.xlsx")
+    times["merge, with every mark new"] = run(folder, "econkit", "merge", "marks")
+    times["export"] = run(folder, "econkit", "export", "marks", "--into", "grades.csv")
+    assert marks(folder / "marks/gradebook.csv", "total") == dict.fromkeys(students, 4)
+    assert figures_in(folder) == size
+    return times
+
+
+def main(sizes: Sequence[int] = (200, 2_000), peer: int = 40) -> None:
+    if peer and not MASTER.exists():
+        print("The comparison with nbgrader needs the masters in instructor/.")
+    elif peer:
+        with TemporaryDirectory() as temporary:
+            against_nbgrader(Path(temporary), peer)
+    columns = []
+    for size in sizes:
+        with TemporaryDirectory() as temporary:
+            columns.append(commands(Path(temporary), size))
+    if columns:
+        heading("Command, with its own peak memory", *(f"{size:,} scripts" for size in sizes))
+        for label in columns[0]:
+            row(label, *(f"{duration(c[label][0])}, {c[label][1]:.0f} MB" for c in columns))
 
 
 def nbgrader(
@@ -139,14 +214,16 @@ def nbgrader(
     run(folder, "nbgrader", "generate_assignment", "ps1")
     handout = nbformat.read(folder / "release/ps1/ps1.ipynb", 4)
     for student in students:
-        write(submission(handout, master, student), folder / f"submitted/{student}/ps1/ps1.ipynb")
+        work = submission(handout, {tag(c): c.source for c in master.cells if tag(c)}, student)
+        write(work, folder / f"submitted/{student}/ps1/ps1.ipynb")
     seconds, _ = run(folder, "nbgrader", "autograde", "ps1")
     run(folder, "nbgrader", "export")
+    assert all("image/png" in path.read_text() for path in folder.glob("autograded/*/*/*.ipynb"))
     return seconds, marks(folder / "grades.csv", "score")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size", type=int, nargs="?", default=100)
-    parser.add_argument("--alone", action="store_true", help="leave out nbgrader")
+    parser.add_argument("--sizes", type=int, nargs="*", default=[200, 2_000])
+    parser.add_argument("--peer", type=int, default=40, help="0 leaves out nbgrader")
     main(**vars(parser.parse_args()))

@@ -58,7 +58,9 @@ def grade(
     ):
         last_run = folder.results()
         # A run may be long, and marking goes on meanwhile in a sheet that is up to date.
-        if take_own_sheet(folder, results.points) and last_run:
+        before = last_run.points if last_run else {}  # for marks on a question now worth 0
+        most = {name: points or before.get(name, 0) for name, points in results.points.items()}
+        if take_own_sheet(folder, most) and last_run:
             refresh_sheet(folder, last_run)
         # Until this run ends, the last one's results must not be exported.
         folder.ledger.remember("finished", False)

@@ -197,8 +197,8 @@ def test_a_figure_and_a_table_come_from_the_markers_run(course):
     assert printed == {"text/plain": "before\n"}
     assert opened(figure["image/png"]).width > 300
     (table,) = course.shown("good", "table")
-    rows = Personal("good", "labour").sample(course.lfs, 30)
-    assert f"{np.polyfit(rows.educ, rows.wage, 1)[0]:.2f}" in table["text/html"]
+    rows = Personal("good", "lfs").sample(course.lfs, 30)
+    assert f"{np.polyfit(rows.educ, rows.wage, 1)[0]:.4f}" in table["text/html"]
     assert (course.results.kind("table"), course.held("good")) == (OUTPUT, {})
     file = course.entries["good"].parts["scatter"].answer.splitlines()[-1].strip("()")
     assert (course.marks / file).read_bytes() == b64decode(figure["image/png"])
@@ -276,7 +276,9 @@ def test_a_figure_is_the_same_answer_until_the_code_behind_it_changes(mark, tmp_
 
     first, rerun = marked(), marked("centre", "# tidied\ncentre = x.sum() / T")
     assert first.answer != rerun.answer
-    assert version(first) == version(rerun) == "PIN"  # or an upgrade would unsettle typed marks
+    assert (
+        version(first) == version(rerun) == "1fce83c6a155"
+    )  # or an upgrade would unsettle typed marks
     assert version(marked("variance", "variance = x.var()")) != version(first)
 
 

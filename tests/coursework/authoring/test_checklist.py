@@ -22,7 +22,7 @@ def work(handout):
 def check(runner, tmp_path, monkeypatch, capsys):
     """What the last cell prints for a saved notebook."""
     runner.start()
-    monkeypatch.setattr(checklist, "Runner", lambda sandbox: runner)
+    monkeypatch.setattr(checklist, "Runner", lambda **_: runner)
     monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "quiz.ipynb"))
 
     def check(notebook):

@@ -120,7 +120,7 @@ def test_a_renamed_answer_holds_the_files_and_stops_a_second_release(office, han
     work = office.work("1")
     for one in work.cells:  # as in a handout from 0.1.0
         one["metadata"].pop("econkit", None)
-    renamed = [c | {"source": c["source"].replace('"why"', '"reason"')} for c in master_cells()]
+    renamed = [c | {"source": c["source"].replace('"why"', '"because"')} for c in master_cells()]
     write_master(office.master, renamed)
     row = office.grade({"a.ipynb": work})["1"]
     assert (row["status"], "handed out as 'why'" in row["reason"]) == ("needs attention", True)

@@ -79,10 +79,11 @@ def test_a_master_is_never_overwritten(master_path):
 
 
 def test_the_guides_example_is_a_master(tmp_path):
-    guide = (Path(__file__).parents[3] / "docs/instructors.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[3] / "docs/instructors/setting.md").read_text(encoding="utf-8")
     setup, solution, keys = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:3]
     names = re.findall(r'@key\("(\w+)"', keys)
-    answers = [cell(solution, name, "markdown" if name == "why" else "code") for name in names]
+    answers = [cell(solution.replace("variance", name)) for name in names[:-1]]
+    answers.append(cell(re.findall(r"```text\n(.*?)```", guide, re.DOTALL)[0], kind="markdown"))
     master = write_master(tmp_path / "quiz.ipynb", [cell(setup), *answers, cell(keys)])
     variables = {}
     exec(setup + solution, variables)
