@@ -6,17 +6,20 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon, Rectangle
+from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from econkit.algebra import Array, normal_density
+from econkit.plot.sketch import Mark, place
 from econkit.plot.style import Style
 
 
 def trace(ax: Axes, x: ArrayLike, y: ArrayLike, style: Style) -> None:
     """A line through the points, or dots at them. Like `ax.plot`, but quicker."""
-    ax.add_artist(Line2D(np.atleast_1d(x), np.atleast_1d(y), **style))
-    ax.update_datalim(np.column_stack([x, y]))
+    points = np.column_stack([x, y])
+    place(ax, Mark(points, style))
+    if "transform" not in style:  # which would put the points in other units than the data's
+        ax.update_datalim(points)
 
 
 def curve(ax: Axes, function: Callable[[Array], ArrayLike], style: Style) -> None:
@@ -32,7 +35,7 @@ def normal_curve(ax: Axes, mean: ArrayLike, sd: ArrayLike, style: Style) -> None
 
 def vertical_line(ax: Axes, x: float, style: Style) -> None:
     """Like `ax.axvline`, but quicker, since it leaves the axes' limits alone."""
-    ax.add_artist(Line2D([x, x], [0, 1], transform=ax.get_xaxis_transform(), **style))
+    place(ax, Mark([[x, 0], [x, 1]], style | {"transform": ax.get_xaxis_transform()}))
 
 
 def segments(
@@ -55,7 +58,7 @@ def band(ax: Axes, x: ArrayLike, lower: ArrayLike, upper: ArrayLike, style: Styl
     x, lower, upper = np.broadcast_arrays(x, lower, upper)
     outline = np.column_stack([np.append(x, x[::-1]), np.append(upper, lower[::-1])])
     # ax.fill would spend milliseconds walking round the outline to find its limits.
-    ax.add_artist(Polygon(outline, **style))
+    place(ax, Mark(outline, style, filled=True))
     ax.update_datalim(outline)
 
 

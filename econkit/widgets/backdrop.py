@@ -15,7 +15,8 @@ from matplotlib.transforms import Affine2D, Bbox
 
 from econkit.plot.marks import swatch
 from econkit.plot.style import Style
-from econkit.widgets.svg import DPI, EM, path_data, to_svg
+from econkit.widgets.pens import DPI, EM, path_data
+from econkit.widgets.svg import to_svg
 
 
 def panel_html(ax: Axes, legend: Mapping[str, Style]) -> str:
@@ -33,7 +34,7 @@ def panel_html(ax: Axes, legend: Mapping[str, Style]) -> str:
         f"<span><svg>{to_svg([swatch(style)], Bbox.unit())}</svg>{_label(name)}</span>"
         for name, style in legend.items()
     )
-    fixed = to_svg([*ax.patches, *ax.lines, *ax.collections, *ax.texts], ax.bbox)
+    fixed = to_svg([*ax.patches, *ax.lines, *ax.artists, *ax.collections, *ax.texts], ax.bbox)
     return (
         f'<div class="econkit-panel" style="{sizes}" aria-hidden="true">'
         f'<div class="econkit-title">{_label(ax.get_title("left"))}</div>'

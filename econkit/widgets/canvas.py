@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 from threading import Lock
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -17,10 +18,12 @@ from matplotlib.figure import Figure
 from PIL.Image import Image
 
 from econkit.plot.marks import legend
+from econkit.plot.sketch import Sketchpad
 from econkit.plot.style import Style, house_style
 from econkit.widgets.backdrop import panel_html
+from econkit.widgets.pens import DPI
 from econkit.widgets.png import to_image
-from econkit.widgets.svg import DPI, to_svg
+from econkit.widgets.svg import to_svg
 
 # The size of a saved picture, in CSS pixels. A live one takes the width that it is given.
 WIDTH, HEIGHT = 840, 304
@@ -45,10 +48,11 @@ class Panel:
     width: float = 1
 
 
-def lay_out(figure: Figure, panels: Sequence[Panel]) -> list[Axes]:
+def lay_out(figure: Figure, panels: Sequence[Panel], kind: type[Axes] = Axes) -> list[Any]:
     """Add the empty panels to a figure, side by side."""
     widths = [panel.width for panel in panels]
-    axes = list(figure.subplots(1, len(panels), width_ratios=widths, squeeze=False)[0])
+    grid = figure.add_gridspec(1, len(panels), width_ratios=widths)
+    axes = [figure.add_subplot(grid[place], axes_class=kind) for place in range(len(panels))]
     has_legend = any(panel.legend for panel in panels)
     for ax, panel in zip(axes, panels, strict=True):
         ax.set(xlabel=panel.xlabel, ylabel=panel.ylabel, xlim=panel.xlim, ylim=panel.ylim or (0, 1))
@@ -78,7 +82,9 @@ class Canvas:
         with house_style():
             figure = Figure(FIGURE_SIZE, DPI, layout="constrained")
             self.agg = FigureCanvasAgg(figure)
-            self.axes = lay_out(figure, panels)
+            self.axes = lay_out(figure, panels, Sketchpad)
+            for ax, panel in zip(self.axes, panels, strict=True):
+                ax.fitted = panel.ylim is None
             self.agg.draw()
             self.html = "".join(map(panel_html, self.axes, [panel.legend for panel in panels]))
             boxes = [ax.get_tightbbox() or ax.bbox for ax in self.axes]

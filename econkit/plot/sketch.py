@@ -1,0 +1,54 @@
+"""Marks that cost next to nothing to add, for pictures that are redrawn as a slider moves."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from numpy.typing import ArrayLike
+
+from econkit.plot.style import Style
+
+
+class Mark(Artist):
+    """Points and a style. Matplotlib's line or polygon is made from them only if it is needed."""
+
+    def __init__(self, points: ArrayLike, style: Style, filled: bool = False) -> None:
+        super().__init__()
+        self.points, self.style, self.filled = np.asarray(points, float), style, filled
+        self.zorder = style.get("zorder", (Polygon if filled else Line2D).zorder)
+        if "transform" in style:
+            self.set_transform(style["transform"])
+
+    def artist(self) -> Artist:
+        if self.filled:
+            made: Artist = Polygon(self.points, **self.style)
+        else:
+            made = Line2D(self.points[:, 0], self.points[:, 1], **self.style)
+        if self.is_transform_set():
+            made.set_transform(self.get_transform())
+        return made
+
+    def draw(self, renderer: Any) -> None:
+        made = self.artist()
+        made.set_clip_box(self.axes.bbox if self.axes else None)
+        made.draw(renderer)
+
+    def set_clip_path(self, path: Any, transform: Any = None) -> None:
+        """Matplotlib is slow to work this out, and `draw` does without it."""
+
+
+class Sketchpad(Axes):
+    """Axes that keep marks as they are. All other axes get matplotlib's own lines and polygons."""
+
+    fitted = True  # whether its height will be fitted to what is drawn
+
+    def update_datalim(self, xys: Any, updatex: bool = True, updatey: bool = True) -> None:
+        if self.fitted:
+            super().update_datalim(xys, updatex=False, updatey=updatey)
+
+
+def place(ax: Axes, mark: Mark) -> None:
+    ax.add_artist(mark if isinstance(ax, Sketchpad) else mark.artist())
