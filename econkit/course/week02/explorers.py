@@ -8,6 +8,7 @@ from econkit.course.shared.designs import standard_units, with_constant
 from econkit.course.shared.lettering import write
 from econkit.course.shared.panels import fitted_and_true_lines
 from econkit.course.shared.samples import correlated_samples
+from econkit.course.shared.scales import GRID
 from econkit.course.shared.statistics import skewness
 from econkit.teach import (
     DATA,
@@ -177,7 +178,6 @@ def omitted_variable(
 
 THEORY = line(TRUTH, width=1.6)
 UNCORRELATED = line(INK, width=1, dashed=True)
-GRID = line(DATA, width=0.5, alpha=0.3)
 
 # The slopes spread seven times as widely at ρ = 0.99 as at ρ = 0, and no one scale shows both.
 # So the view reaches this far from the true slope, which holds them up to ρ = 0.9, and then widens.

@@ -8,6 +8,7 @@ from scipy.special import fdtri
 
 from econkit.algebra import Array, t_critical, t_density
 from econkit.course.shared.panels import mark_five_per_cent
+from econkit.course.shared.scales import Scale
 from econkit.course.shared.statistics import share_covered
 from econkit.teach import (
     DATA,
@@ -258,6 +259,12 @@ def clean_effect(Y: Array, starts: Array, shares: Array) -> Array:
 
 
 COHORTS = {"early": INK, "late": EXTRA, "never": DATA}
+WEIGHTS = Scale((-0.22, 0.3), ticks=[-0.2, 0, 0.2])
+
+
+def _weight_axes(ax: Axes) -> None:
+    _period_axis(ax)
+    WEIGHTS.leave_room(ax)
 
 
 @explorer(
@@ -283,9 +290,9 @@ COHORTS = {"early": INK, "late": EXTRA, "never": DATA}
             xlabel="period",
             xlim=(0.5, P + 0.5),
             ylabel="weight",
-            ylim=(-0.4, 0.55),
+            ylim=WEIGHTS.limits,
             legend={name: area(COHORTS[name], alpha=1) for name in ("early", "late")},
-            backdrop=_period_axis,
+            backdrop=_weight_axes,
             width=0.8,
         ),
         Panel(
@@ -323,6 +330,7 @@ def staggered_adoption(
     clean_truth = float(clean_effect(effects, starts, shares))
 
     means, bars, estimates = axes
+    WEIGHTS.fit(bars, weights * D)
     for cohort, colour in enumerate(list(COHORTS.values())[:count]):
         on = D[cohort] == 1
         trace(means, PERIODS, Y[0, cohort], line(colour, width=1.6))

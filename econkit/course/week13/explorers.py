@@ -6,6 +6,7 @@ from scipy.special import ndtr, ndtri, xlogy
 
 from econkit.algebra import Array, chi2_critical
 from econkit.course.shared.rival_errors import coverage_panel, mark_coverage
+from econkit.course.shared.scales import Scale
 from econkit.teach import (
     DATA,
     ESTIMATE,
@@ -111,16 +112,18 @@ def likelihood_curve(axes: list[Axes], seed: int, T: int = 20, p: float = 0.3) -
 
 TESTS = {"Wald": RIVAL, "LR": ESTIMATE, "LM": EXTRA}
 CRITICAL = float(chi2_critical(0.05, 1))
-TALLEST = 12  # the largest statistic that the panels can show
+STATISTICS = Scale((0, 11), ticks=[0, 5, 10])
+CLIMBS = Scale((-5, 1.25), ticks=[-4, -2, 0])
 
 
 def mark_tests(ax: Axes) -> None:
     ax.set_xticks(range(len(TESTS)), list(TESTS))
-    ax.axhline(CRITICAL, **line(TRUTH, width=1.2, dashed=True))
+    STATISTICS.leave_room(ax)
 
 
 def mark_null(ax: Axes) -> None:
     ax.axvline(0, **line(DATA, width=0.8, dashed=True))
+    CLIMBS.leave_room(ax)
 
 
 @explorer(
@@ -131,7 +134,7 @@ def mark_null(ax: Axes) -> None:
             xlabel="θ, the log of the mean (the null is 0)",
             xlim=(-1.8, 1.4),
             ylabel="ℓ − its maximum",
-            ylim=(-TALLEST / 2, 1.5),
+            ylim=CLIMBS.limits,
             legend={
                 "log-likelihood": line(ESTIMATE),
                 "Wald's parabola": line(RIVAL, 1.5, dashed=True),
@@ -144,7 +147,7 @@ def mark_null(ax: Axes) -> None:
             xlabel="",
             xlim=(-0.6, 2.6),
             ylabel="statistic",
-            ylim=(0, TALLEST),
+            ylim=STATISTICS.limits,
             legend={"5% critical value": line(TRUTH, width=1.2, dashed=True)},
             backdrop=mark_tests,
             width=0.45,
@@ -161,12 +164,14 @@ def three_tests(axes: list[Axes], seed: int, T: int = 10, mean: float = 0.5) -> 
     at_null, score = -T - top, T * (mean - 1)  # the information is T at the null, and T ȳ at θ̂
     wald, lr, lm = T * mean * estimate**2, -2 * at_null, score**2 / T
 
+    STATISTICS.fit(bars, [wald, lr, lm])
+    floor = FLOOR * CLIMBS.fit(curves, [-wald / 2, at_null, at_null + lm / 2])
     for height, style in [
         (T * (mean * theta - np.exp(theta)) - top, line(ESTIMATE, 2.4)),
         (-T * mean * (theta - estimate) ** 2 / 2, line(RIVAL, 1.5, dashed=True)),
         (at_null + score * theta - T * theta**2 / 2, line(EXTRA, 1.5, dashed=True)),
     ]:
-        trace(curves, theta, np.maximum(height, FLOOR), style)
+        trace(curves, theta, np.maximum(height, floor), style)
     # Each climb is an upright stroke, and thin level lines show what it is measured from.
     segments(curves, 0, [0, at_null], estimate, [0, at_null], line(DATA, 0.6))
     segments(curves, 0, at_null, score / T, at_null, line(DATA, 0.6))
@@ -175,14 +180,14 @@ def three_tests(axes: list[Axes], seed: int, T: int = 10, mean: float = 0.5) -> 
         zip(TESTS.values(), climbs, strict=True)
     ):
         segments(curves, x, foot, x, foot + statistic / 2, line(colour, 3.5, alpha=0.7))
-        band(bars, [place - 0.3, place + 0.3], 0, min(statistic, TALLEST), area(colour, 0.7))
+        band(bars, [place - 0.3, place + 0.3], 0, statistic, area(colour, 0.7))
+    trace(bars, bars.get_xlim(), [CRITICAL] * 2, line(TRUTH, width=1.2, dashed=True))
 
     rejecting = [name for name, x in zip(TESTS, (wald, lr, lm), strict=True) if x > CRITICAL]
     verdict = ["none rejects", "only {} rejects", "only {} and {} reject", "all three reject"]
     return Caption(
         "The estimate of θ is {estimate:.3f}. The statistics are Wald {wald:.2f}, LR {lr:.2f} and "
-        f"LM {{lm:.2f}}. Against {CRITICAL:.2f}, {verdict[len(rejecting)].format(*rejecting)}."
-        + (" The climb is too long to fit in the picture." if max(wald, lr, lm) > TALLEST else ""),
+        f"LM {{lm:.2f}}. Against {CRITICAL:.2f}, {verdict[len(rejecting)].format(*rejecting)}.",
         {"estimate": estimate, "wald": wald, "lr": lr, "lm": lm},
     )
 

@@ -8,6 +8,7 @@ from econkit.algebra.families import Family, Logit, Probit, Tobit, straight_line
 from econkit.algebra.maximum import maximum_likelihood
 from econkit.algebra.separation import Separated
 from econkit.course.shared.designs import with_constant
+from econkit.course.shared.scales import Scale
 from econkit.teach import (
     DATA,
     ESTIMATE,
@@ -72,6 +73,9 @@ THREE_CURVES = {
 }
 
 
+SLOPES = Scale((0, 0.5), ticks=[0, 0.2, 0.4])
+
+
 @explorer(
     controls={
         "T": sample_size(100, 500, 50),
@@ -93,8 +97,9 @@ THREE_CURVES = {
             xlabel="x",
             xlim=X_LIMITS,
             ylabel="slope",
-            ylim=(0, 1.5),
+            ylim=SLOPES.limits,
             legend=THREE_CURVES,
+            backdrop=SLOPES.leave_room,
         ),
     ],
 )
@@ -110,12 +115,14 @@ def three_curves(
 
     chances, slopes = axes
     trace(chances, x, y, dots(INK, size=3.2, alpha=0.3))
-    for params, shape, style in [
+    curves = [
         (ols, straight_line(ON_GRID @ ols), line(ESTIMATE)),
         (logit, Logit().curve(ON_GRID @ logit, 1), line(RIVAL, width=2.6)),
         (probit, Probit().curve(ON_GRID @ probit, 1), line(EXTRA, dashed=True)),
         (truth, Probit().curve(ON_GRID @ truth, 1), TRUE_CURVE),
-    ]:
+    ]
+    SLOPES.fit(slopes, [np.max(shape.slope * params[1]) for params, shape, _ in curves])
+    for params, shape, style in curves:
         trace(chances, GRID, shape.mean, style)
         trace(slopes, GRID, shape.slope * params[1], style)
 
@@ -218,6 +225,9 @@ def latent_scale(
             "true_effect": effect_limits[0],
         },
     )
+
+
+SLOPES = Scale((0, 0.5), ticks=[0, 0.2, 0.4])
 
 
 @explorer(

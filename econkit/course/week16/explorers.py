@@ -1,5 +1,6 @@
 """The explorers of week 16: unit roots and forecasting."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -21,6 +22,7 @@ from econkit.algebra import (
 from econkit.course.shared.designs import with_constant
 from econkit.course.shared.panels import slopes_panel
 from econkit.course.shared.samples import normal_errors
+from econkit.course.shared.scales import Scale
 from econkit.simulation import Population
 from econkit.simulation.processes import discounted_sums
 from econkit.teach import (
@@ -55,6 +57,11 @@ PAIRS = 500  # half the usual number of replications, because each takes two reg
 SHOCK_VARIANCE = error_variance(0.5, 2.0, 0.25)
 CRITICAL = line(INK, width=1, dashed=True)
 
+PERIODS = Scale((0, LONGEST / 2), ticks=[0, 50, 100], upright=False)
+SERIES = Scale((-6, 6), ticks=[-5, 0, 5])
+WALKS = Scale((-20, 20), ticks=[-20, -10, 0, 10, 20])
+SLOPES = Scale((0.7, 1.3), ticks=[0.75, 1, 1.25], centre=1, upright=False)
+
 # By whether the regression has a trend.
 DICKEY_FULLER = {trend: dickey_fuller_critical(0.05, trend) for trend in (False, True)}
 ENGLE_GRANGER = dickey_fuller_critical(0.05, series=2)
@@ -87,6 +94,11 @@ def dickey_fuller_density(x: Array, trend: bool) -> ArrayLike:
 
 def zero_line(ax: Axes) -> None:
     ax.axhline(0, **line(DATA, width=0.6))
+
+
+def room_for_series(ax: Axes) -> None:
+    PERIODS.leave_room(ax)
+    SERIES.leave_room(ax)
 
 
 @explorer(
@@ -171,7 +183,14 @@ def forecast_fan(
         "terms": Menu("regression with", ["a constant", "a constant and a trend"]),
     },
     panels=[
-        Panel("Three of the series", "period t", (0, LONGEST), "y", (-40, 40), backdrop=zero_line),
+        Panel(
+            "Three of the series",
+            "period t",
+            PERIODS.limits,
+            "y",
+            SERIES.limits,
+            backdrop=room_for_series,
+        ),
         Panel(
             f"The statistics from {REPLICATIONS:,} series",
             xlabel="τ",
@@ -201,6 +220,8 @@ def dickey_fuller(
     statistics = tau(regression)
 
     series, distribution = axes
+    PERIODS.fit(series, T)
+    SERIES.fit(series, y[:3])
     for path, colour in zip(y, (ESTIMATE, EXTRA, DATA), strict=False):
         trace(series, np.arange(T + 1), path, line(colour, width=1))
     histogram(distribution, statistics, area(ESTIMATE), bin_width=0.25)
@@ -237,18 +258,22 @@ def dickey_fuller(
             "One pair",
             xlabel="period t",
             xlim=(0, LONGEST),
-            ylim=(-35, 35),
+            ylim=WALKS.limits,
             legend={"y": line(ESTIMATE, width=1), "x": line(EXTRA, width=1)},
+            backdrop=WALKS.leave_room,
         ),
         Panel(
             "Its gap",
             xlabel="period t",
             xlim=(0, LONGEST),
-            ylim=(-20, 20),
+            ylim=SERIES.limits,
             legend={"y − x": line(TRUTH, width=1), "residual": line(ESTIMATE, width=1)},
-            backdrop=zero_line,
+            backdrop=SERIES.leave_room,
         ),
-        slopes_panel(PAIRS, (-0.5, 2.5), {"OLS": area(ESTIMATE), "true slope": TRUE_VALUE}),
+        replace(
+            slopes_panel(PAIRS, SLOPES.limits, {"OLS": area(ESTIMATE), "true slope": TRUE_VALUE}),
+            backdrop=SLOPES.leave_room,
+        ),
     ],
 )
 def cointegrated_pair(
@@ -270,6 +295,9 @@ def cointegrated_pair(
     statistics = tau(dickey_fuller_regression(fit.resid, constant=False))
 
     pair, gaps, estimates = axes
+    WALKS.fit(pair, [x[0], y[0]])
+    SERIES.fit(gaps, [fit.resid[0], gap[0]])
+    SLOPES.fit(estimates, slopes)
     periods = np.arange(1, T + 1)
     trace(pair, periods, y[0], line(ESTIMATE, width=1))
     trace(pair, periods, x[0], line(EXTRA, width=1))
