@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import product
-from timeit import timeit
+from timeit import repeat
 from typing import Any
 
 import ipywidgets
@@ -11,7 +11,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import HTML, display
 from matplotlib.colors import to_hex
-from matplotlib.lines import Line2D
 
 import econkit as ek
 from econkit.plot.style import house_style
@@ -22,14 +21,18 @@ Plots = list[tuple[tuple[float, float], list[Any]]]  # each panel's y limits and
 
 
 @cache
-def costliest(name: str) -> dict[str, Any]:
-    """The corner of the controls where a frame takes longest."""
+def costliest(name: str, moved: str) -> dict[str, Any]:
+    """The corner where a frame takes longest, of those where this slider changes the picture."""
     explorer, costs = getattr(ek.explore, name)(), {}
+    slider = explorer.controls[moved]
     ends = [getattr(c, "options", None) or (c.min, c.max) for c in explorer.controls.values()]
     for corner in product(*ends):
-        arguments = 0, dict(zip(explorer.controls, corner, strict=True)), Canvas.svg
-        if explorer.film.frame(*arguments).readings:
-            costs[corner] = timeit(partial(explorer.film.frame, *arguments), number=1)
+        settings = dict(zip(explorer.controls, corner, strict=True))
+        draw = partial(explorer.film.frame, 0, develop=Canvas.svg)
+        here = draw(settings)
+        there = draw(settings | {moved: slider.min + slider.max - settings[moved]})
+        if here.readings and here.picture != there.picture:
+            costs[corner] = min(repeat(partial(draw, settings), number=1, repeat=2))
     return dict(zip(explorer.controls, max(costs, key=costs.__getitem__), strict=True))
 
 
@@ -49,7 +52,7 @@ def by_interact(film: Film, controls: dict[str, Any]) -> ipywidgets.Widget:
 def points(mark: Any) -> Any:
     """A mark's x and y in the units of the data, as compactly as the libraries can send them."""
     to_data = mark.get_transform() - mark.axes.transData
-    return to_data.transform(mark.get_path().vertices).T.astype(np.float32, order="C")
+    return to_data.transform(mark.points).T.astype(np.float32, order="C")
 
 
 def plots(canvas: Canvas) -> Plots:
@@ -59,10 +62,10 @@ def plots(canvas: Canvas) -> Plots:
 
 
 def look(mark: Any) -> tuple[str, str, float]:
-    if not isinstance(mark, Line2D):
-        return "area", to_hex(mark.get_facecolor()), mark.get_alpha()
-    kind = "dots" if mark.get_linestyle() == "None" else "line"
-    return kind, mark.get_color(), mark.get_alpha()
+    style = mark.style
+    if mark.filled:
+        return "area", to_hex(style["facecolor"]), style["alpha"]
+    return "dots" if style["linestyle"] == "none" else "line", style["color"], style["alpha"]
 
 
 def by_bqplot(film: Film, first: Plots) -> tuple[ipywidgets.Widget, Callable[[Plots], None]]:
@@ -148,9 +151,9 @@ def in_place(library: Any, film: Film, controls: dict[str, Any]) -> ipywidgets.W
     return ipywidgets.VBox([*controls.values(), picture, caption])
 
 
-def show(name: str, corner: str = "default", peer: str | None = None, **settings: Any) -> None:
+def show(name: str, peer: str | None = None, **settings: Any) -> None:
     ipywidgets.Widget.close_all()
-    ours = getattr(ek.explore, name)(**(costliest(name) if corner == "costliest" else settings))
+    ours = getattr(ek.explore, name)(**settings)
     display(ours)
     film = ours.film
     controls = {key: film.controls[key].widget(key, value) for key, value in ours.settings.items()}

@@ -3,9 +3,10 @@
 python -m benchmarks.sliders sampling coverage
 """
 
+import random
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -21,12 +22,14 @@ from tools.browser import jupyter_lab, launch, open_notebook, run_cell, visit, w
 
 STEPS, JUMPS = 4, 3
 PAUSE = 0.2  # seconds between one frame and the next key: a brisk hand
+TURN = 1 / 60  # seconds between turns of the screen
 CORNERS = ["default", "costliest"]
 AGAINST_LIBRARIES = ["sampling", "conditional_mean", "power"]
 SETUP = f"""
+import random
 import sys
 sys.path.insert(0, {str(Path(__file__).parent.parent)!r})
-from benchmarks.slider_peers import show
+from benchmarks.slider_peers import costliest, show
 %matplotlib inline
 %config InlineBackend.figure_format = "retina"
 """
@@ -83,6 +86,8 @@ DRAG = """track => new Promise(resolve => {
     })
 })"""
 
+SAYS = "([place, words]) => document.querySelector(place)?.textContent === words"
+
 
 @cache
 def opened(name: str) -> Explorer:
@@ -103,11 +108,21 @@ def handle(box: Locator, name: str) -> Locator:
     return box.get_by_role("slider").nth(longest_slider(name)[0])
 
 
-def press(box: Locator, name: str, key: str) -> float | None:
+def captions(page: Page, count: int = 1) -> None:
+    """Wait until so many pictures have their captions. A locator would look only twice a second."""
+    script = "count => document.querySelectorAll('.econkit p, .peer p').length === count"
+    page.wait_for_function(script, arg=count)
+
+
+def caption(box: Locator) -> str:
+    return box.locator("p").text_content() or ""
+
+
+def press(box: Locator, name: str, key: str, pause: float = PAUSE) -> float | None:
     """The seconds to new pixels; None if the picture changed and Chromium kept no record."""
     handle(box, name).focus()
     box.evaluate(STOPWATCH)
-    time.sleep(PAUSE)
+    time.sleep(pause + random.uniform(-TURN, TURN) / 2)  # a hand is not in step with the screen
     box.page.keyboard.press(key)
     result = box.page.evaluate("window.elapsed")
     assert result["changed"], f"{name}: the picture is stale"
@@ -118,19 +133,27 @@ def press(box: Locator, name: str, key: str) -> float | None:
 
 def steps(page: Page, name: str, corner: str, peer: str | None = None) -> list[float]:
     """Our median time, then the peer's, for steps in one direction: none was visited before."""
-    run_cell(page, f"show({name!r}, {corner!r}, {peer!r})")
-    boxes = [page.locator(".econkit"), page.locator(".peer")][: 2 if peer else 1]
-    for box in boxes:
-        box.locator("p").wait_for()
-    time.sleep(1 if peer in ("bqplot", "plotly") else PAUSE)
-    slider = handle(boxes[0], name)
-    low, now, high = (float(slider.get_attribute(f"aria-value{a}")) for a in ("min", "now", "max"))
+    settings = f"costliest({name!r}, {longest_slider(name)[1]!r})" if corner == "costliest" else {}
+    run_cell(page, f"show({name!r}, {peer!r}, **{settings})")
+    captions(page, 2 if peer else 1)
+    ours, theirs = page.locator(".econkit"), page.locator(".peer")
+    time.sleep({None: PAUSE, "interact": 0}.get(peer, 1))  # `interact` has made us wait already
+    low, now, high = handle(ours, name).evaluate(
+        "handle => ['min', 'now', 'max'].map(end => +handle.getAttribute('aria-value' + end))"
+    )
     key = "ArrowRight" if now - low < high - now else "ArrowLeft"
-    times = []
-    for _ in range(STEPS):
-        times.append([press(box, name, key) for box in boxes])
-        expect(boxes[-1].locator("p")).to_have_text(boxes[0].locator("p").inner_text())
-    return [median(filter(None, column)) for column in zip(*times, strict=True)]
+    times, seen = zip(*[(press(ours, name, key), caption(ours)) for _ in range(STEPS)], strict=True)
+    if not peer:
+        return [median(filter(None, times))]
+
+    # Once our saved picture is renewed, the peer has the kernel to itself and needs no pauses.
+    handle(theirs, name).focus()
+    page.wait_for_function(SAYS, arg=[".econkit-still p:last-child", seen[-1]])
+    their_times = []
+    for words in seen:
+        their_times.append(press(theirs, name, key, pause=2 * TURN))
+        page.wait_for_function(SAYS, arg=[".peer p", words])
+    return [median(filter(None, column)) for column in (times, their_times)]
 
 
 def jumps(page: Page, name: str) -> float:
@@ -141,7 +164,7 @@ def jumps(page: Page, name: str) -> float:
         slider = opened(name).film.controls[key]
         start, button = (slider.high, "Home") if turn % 2 else (slider.low, "End")
         run_cell(page, f"show({name!r}, {key}={start})")
-        page.locator(".econkit p").wait_for()
+        captions(page)
         times.append(press(page.locator(".econkit"), name, button))
     return median(filter(None, times))
 
@@ -172,51 +195,72 @@ def ready(browser: Browser, server: dict[str, str]) -> Page:
     return page
 
 
-def summarise(work: str, ratios: Sequence[float], target: str) -> None:
-    row(work, *(f"{pick(ratios):.2f}x" for pick in (median, min, max)), target)
+def summarise(work: str, ratios: Mapping[str, float], target: str) -> None:
+    ends = [pick(ratios, key=ratios.__getitem__) for pick in (min, max)]
+    row(work, f"{median(ratios.values()):.2f}x", *(f"{ratios[n]:.2f}x, {n}" for n in ends), target)
+
+
+def against(ours: float, theirs: float) -> str:
+    return f"{duration(ours)}, {theirs / ours:.1f}x"
+
+
+def drags(page: Page, names: Sequence[str], where: str) -> None:
+    heading(f"Dragged, {where}", "Frames a second")
+    for name in names:
+        if longest_slider(name)[2] > 60:  # a shorter slider has too few settings for 30 a second
+            row(name, f"{drag(page, name):.0f}")
+
+
+def near(page: Page, names: Sequence[str]) -> dict[tuple[str, str], float]:
+    """Print all that is timed on this machine. Returns the time of a step."""
+    local, ratios = {}, {work: {} for work in [*CORNERS, "jump"]}
+    heading("Explorer", "`interact`", "A step", "At the costliest corner", "A jump")
+    for name in names:
+        times = {corner: steps(page, name, corner, "interact") for corner in CORNERS}
+        local |= {(name, corner): times[corner][0] for corner in CORNERS}
+        times["jump"] = [jumps(page, name), times["default"][1]]
+        row(name, duration(times["default"][1]), *(against(*pair) for pair in times.values()))
+        for work, (ours, theirs) in times.items():
+            ratios[work][name] = theirs / ours
+
+    heading("`interact` over ours", "Median", "Lowest", "Highest", "Target")
+    for corner in CORNERS:
+        summarise(f"A step, {corner}", ratios[corner], "15x, none under 10x")
+    summarise("A jump", ratios["jump"], "8x")
+
+    heading("Explorer", "Library", "Theirs", "Ours (target 2x)")
+    for name in (name for name in AGAINST_LIBRARIES if name in names):
+        for library in ("bqplot", "plotly"):
+            ours, theirs = steps(page, name, "default", library)
+            row(name, library, duration(theirs), against(ours, theirs))
+    drags(page, names, "on this machine (target 30)")
+    return local
+
+
+def far(page: Page, names: Sequence[str], local: Mapping[tuple[str, str], float]) -> None:
+    heading("On the slow link", "A step, and over a local one", "At the costliest corner")
+    ratios = {}
+    for name in names:
+        cells = []
+        for corner in CORNERS:
+            (seconds,) = steps(page, name, corner)
+            ratios[f"{name}, {corner}"] = ratio = seconds / local[name, corner]
+            cells.append(f"{duration(seconds)}, {ratio:.2f}x")
+        row(name, *cells)
+    heading("The slow link over a local one", "Median", "Lowest", "Highest", "Target")
+    summarise("A step", ratios, "at most 1.25x")
+    drags(page, names, "on the slow link")
 
 
 def main(names: Sequence[str] = ek.explore.__all__) -> None:
-    cases = [(name, corner) for name in names for corner in CORNERS]
-    # A shorter slider has too few settings for 30 frames a second.
-    dragged = [name for name in names if longest_slider(name)[2] > 60]
+    random.seed(0)
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         write_notebook(Path(folder) / "sliders.ipynb", "")
         with jupyter_lab(Path(folder)) as server, launch(playwright) as browser:
-            page, local, far = ready(browser, server), {}, {}
-            columns = [f"{corner}: {what}" for corner in CORNERS for what in ("step", "interact")]
-            heading("Explorer", *columns, "jump")
-            for name in names:
-                local |= {(name, c): steps(page, name, c, "interact") for c in CORNERS}
-                far[name] = jumps(page, name)
-                row(
-                    name,
-                    *map(duration, [*local[name, "default"], *local[name, "costliest"], far[name]]),
-                )
-
-            heading("Explorer", "Library", "Ours", "Theirs", "Ratio (target 2x)")
-            for name in (name for name in AGAINST_LIBRARIES if name in names):
-                for library in ("bqplot", "plotly"):
-                    ours, theirs = steps(page, name, "default", library)
-                    row(name, library, duration(ours), duration(theirs), f"{theirs / ours:.1f}x")
-            rates = {name: drag(page, name) for name in dragged}
-            page.close()
-
+            with ready(browser, server) as page:
+                local = near(page, names)
             with slow_link(server["port"]) as url:
-                page = ready(browser, server | {"url": url})
-                remote = {case: steps(page, *case)[0] for case in cases}
-                heading("Dragged", "Frames a second (target 30)", "On the slow link")
-                for name in dragged:
-                    row(name, f"{rates[name]:.0f}", f"{drag(page, name):.0f}")
-
-    heading("Work", "Median", "Lowest", "Highest", "Target")
-    for corner in CORNERS:
-        ratios = [local[name, corner][1] / local[name, corner][0] for name in names]
-        summarise(f"A step, {corner}: `interact` over ours", ratios, "15x, none under 10x")
-    ratios = [remote[case] / local[case][0] for case in cases]
-    summarise("A step on the slow link, over a local one", ratios, "at most 1.25x")
-    ratios = [local[name, "default"][1] / far[name] for name in names]
-    summarise("A jump: `interact` over ours", ratios, "8x")
+                far(ready(browser, server | {"url": url}), names, local)
 
 
 if __name__ == "__main__":
