@@ -6,6 +6,7 @@
 const HELD = 300 // frames; those least recently shown make room
 const REACH = 8 // frames to look ahead along the control in the hand, and twice that in a drag
 const BATCH = 4 // settings in one request
+const REQUESTS = 4 // under way at once, besides those for a frame that is needed now
 const DRAG = 120 // ms between moves, below which the hand is dragging
 const PATIENCE = 1500 // ms, after which a missing frame is explained
 
@@ -16,7 +17,8 @@ const afterPaint = work => requestAnimationFrame(() => setTimeout(work, 10))
  * Bring to life the HTML of `Film.html()`, which is already in `root`. This needs no kernel.
  *
  * ranges: {min, max, step} for each control.
- * load(settings): a promise of frames, for at least the first of the settings.
+ * load(settings, needed): a promise of frames, for at least the first of the settings. `needed`
+ *   says that the reader is waiting for it.
  * excuse(late): what to tell the reader, if anything. `late` says that a frame has failed to come.
  */
 export function play(root, { ranges, load, excuse }) {
@@ -84,11 +86,10 @@ export function play(root, { ranges, load, excuse }) {
     picture.setAttribute("aria-label", caption.textContent)
   }
 
-  async function request(settings) {
-    const keys = settings.map(keyOf)
+  async function request(settings, needed = false) {
+    const keys = Object.assign(settings.map(keyOf), { needed })
     requests.add(keys)
-    const needed = settings[0] === wanted
-    const answer = await load(settings).catch(() => [])
+    const answer = await load(settings, needed).catch(() => [])
     requests.delete(keys)
     answer.forEach(keep)
     // The hand may have moved on from a frame that it needed, but that is nearer than the last.
@@ -99,14 +100,16 @@ export function play(root, { ranges, load, excuse }) {
 
   /** Ask for the frame that is needed now, and when it has come, for a few at a time near it. */
   function ask() {
-    const urgent = !hand.stride && !held(wanted)
-    const settings = urgent ? [wanted] : ahead
-    // A cell that is run has to wait for these, but nobody runs a cell in the middle of a drag.
-    const most = urgent ? 5 : hand.stride ? 4 : 2
+    if (!hand.stride && !held(wanted)) {
+      // It gets a request of its own, even if it is among those that are waiting to be drawn ahead.
+      const asked = [...requests].some(keys => keys.needed && keys[0] === keyOf(wanted))
+      if (!asked && requests.size < REQUESTS + 3) request([wanted], true)
+      return
+    }
     // In a drag, the farthest frames can wait until there are enough of them to fill a request.
-    const due = hand.stride ? settings.slice(0, 2 * REACH - BATCH + 1) : settings
-    while (requests.size < most && due.some(missing))
-      request(settings.filter(missing).slice(0, BATCH))
+    const due = hand.stride ? ahead.slice(0, 2 * REACH - BATCH + 1) : ahead
+    while (requests.size < REQUESTS && due.some(missing))
+      request(ahead.filter(missing).slice(0, BATCH))
   }
 
   function follow(setting) {
@@ -150,6 +153,7 @@ export function play(root, { ranges, load, excuse }) {
 // The rest joins `play` to a notebook's ipywidgets and kernel.
 
 const REST = 300 // ms without a move, after which the notebook's saved picture is renewed
+const LULL = 60 // ms without a move, after which the kernel is told the controls' values
 const STOPPED = "The kernel has restarted or stopped. Run this cell again to use the controls."
 const SILENT = "Waiting for the kernel. If no other cell is running, run this cell again."
 
@@ -171,6 +175,30 @@ function mendMinus({ target, type, key }) {
     target.textContent = target.textContent.replace("−", "-")
 }
 
+/**
+ * ipywidgets reports each move to the kernel, and the traffic holds up the frame. So the report
+ * waits for a lull.
+ */
+function reportInLulls(controls, signal) {
+  const unsent = new Map()
+  let timer
+  function report() {
+    unsent.forEach(send => send())
+    unsent.clear()
+  }
+  for (const control of controls) {
+    const send = Object.getPrototypeOf(control).save_changes
+    control.save_changes = (...details) => {
+      unsent.set(control, () => send.apply(control, details))
+      clearTimeout(timer)
+      timer = setTimeout(report, LULL)
+    }
+  }
+  // Any key, click or change of focus may be about to run a cell that reads the controls.
+  for (const type of ["keydown", "pointerdown", "pointerup", "focusout"])
+    addEventListener(type, report, { capture: true, signal })
+}
+
 async function render({ model, el }) {
   el.innerHTML = model.get("html")
   el.classList.add("econkit-screen")
@@ -180,6 +208,9 @@ async function render({ model, el }) {
   const setting = () => [model.get("seed"), ...controls.map(c => c.get(isMenu(c) ? "index" : "value"))]
   const live = () => controls.every(control => control.comm_live)
 
+  const removal = new AbortController()
+  reportInLulls(controls, removal.signal)
+
   const replies = new Map()
   const player = play(el, {
     ranges: controls.map(control =>
@@ -187,11 +218,11 @@ async function render({ model, el }) {
         ? { min: 0, max: control.get("_options_labels").length - 1, step: 1 }
         : control.attributes,
     ),
-    load: settings =>
+    load: (settings, needed) =>
       new Promise(resolve => {
         const id = Math.random()
         replies.set(id, resolve)
-        model.send({ id, settings })
+        model.send(needed ? { id, needed: settings[0] } : { id, ahead: settings })
       }),
     excuse: late => (!live() ? STOPPED : late ? SILENT : ""),
   })
@@ -226,7 +257,6 @@ async function render({ model, el }) {
   give()
 
   // The view joins the box that holds the controls only after this function has returned.
-  const removal = new AbortController()
   ;(function findBox() {
     const box = el.closest(".econkit")
     if (!box) return removal.signal.aborted || requestAnimationFrame(findBox)

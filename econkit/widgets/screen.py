@@ -3,6 +3,7 @@
 A setting travels as a list: the seed, then each slider's value or menu's index.
 """
 
+import asyncio
 import time
 from collections.abc import Mapping
 from html import escape
@@ -16,9 +17,8 @@ import traitlets
 from econkit.widgets.canvas import Canvas
 from econkit.widgets.film import Film
 
-# Seconds, after which a request starts no further frame. A cell that is run meanwhile waits for
-# the request to finish, so this is short.
-BUDGET = 0.012
+BUDGET = 0.03  # seconds, after which a request is answered with the frames that are ready
+BREATH = 0.001  # seconds between frames drawn ahead, in which the kernel reads its messages
 
 
 class Screen(anywidget.AnyWidget):
@@ -35,6 +35,8 @@ class Screen(anywidget.AnyWidget):
 
     def __init__(self, film: Film, controls: Mapping[str, ipywidgets.ValueWidget]) -> None:
         self.film, self.controls = film, controls
+        self._turn = asyncio.Lock()  # requests to look ahead are answered in order
+        self._tasks: set[asyncio.Task[None]] = set()
         ids = [control.model_id for control in controls.values()]
         super().__init__(html=film.html(), control_ids=ids)
         self.on_msg(self._answer)
@@ -53,17 +55,28 @@ class Screen(anywidget.AnyWidget):
         return {"setting": setting, "marks": frame.picture, "caption": frame.html}
 
     def _answer(self, _: object, request: dict[str, Any], buffers: object) -> None:
-        if "settings" not in request:
-            return
-        frames, deadline = [], time.perf_counter() + BUDGET
-        for setting in request["settings"]:
-            try:
-                frames.append(self.frame_at(setting))
-            except Exception as error:
-                # Jupyter would put it in a log that nobody sees, and the picture would freeze.
-                caption = escape(f"This setting cannot be drawn. {type(error).__name__}: {error}")
-                marks = [""] * len(self.film.panels)
-                frames.append({"setting": setting, "marks": marks, "caption": caption})
-            if time.perf_counter() > deadline:
-                break
-        self.send({"id": request["id"], "frames": frames})
+        if "needed" in request:
+            self.send({"id": request["id"], "frames": [self._frame_or_fault(request["needed"])]})
+        elif "ahead" in request:
+            task = asyncio.create_task(self._look_ahead(request))
+            self._tasks.add(task)  # the event loop does not keep it alive
+            task.add_done_callback(self._tasks.discard)
+
+    async def _look_ahead(self, request: dict[str, Any]) -> None:
+        """Draw in the kernel's spare time: whatever else it is sent goes before the next frame."""
+        async with self._turn:
+            frames, deadline = [], time.perf_counter() + BUDGET
+            for setting in request["ahead"]:
+                await asyncio.sleep(BREATH)
+                frames.append(self._frame_or_fault(setting))
+                if time.perf_counter() > deadline:
+                    break
+            self.send({"id": request["id"], "frames": frames})
+
+    def _frame_or_fault(self, setting: list[Any]) -> dict[str, Any]:
+        try:
+            return self.frame_at(setting)
+        except Exception as error:
+            # Jupyter would put it in a log that nobody sees, and the picture would freeze.
+            caption = escape(f"This setting cannot be drawn. {type(error).__name__}: {error}")
+            return {"setting": setting, "marks": [""] * len(self.film.panels), "caption": caption}

@@ -153,6 +153,40 @@ def test_looking_ahead_answers_a_step_without_the_kernel_and_then_stops(page):
     expect(box.get_by_role("status")).to_be_empty()
 
 
+@everywhere
+def test_a_drag_is_reported_once_and_a_cell_run_straight_after_a_key_sees_it(page):
+    box = show(page, "sampling()")
+    spy = "moves = []; explorer.controls['T'].observe(lambda c: moves.append(c.new), 'value')"
+    run_cell(page, spy, place=1)
+    handle = box.get_by_role("slider").first
+    handle.focus()
+    statuses, moves = handle.evaluate(
+        """async handle => {
+            const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel
+            const press = key =>
+                handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}))
+            const statuses = [], note = (_, status) => statuses.push(status)
+            await kernel.requestExecute({code: ""}).done
+            kernel.statusChanged.connect(note)
+            const track = handle.closest(".noUi-base"), {left, top} = track.getBoundingClientRect()
+            const mouse = (target, type, x) => target.dispatchEvent(
+                new MouseEvent(type, {clientX: left + x, clientY: top, buttons: 1, bubbles: true}))
+            mouse(handle, "mousedown", 0)
+            for (let x = 20; x < 500; x += 20) mouse(track, "mousemove", x)
+            mouse(track, "mouseup", 500)
+            await new Promise(done => setTimeout(done, 1000))
+            kernel.statusChanged.disconnect(note)
+            press("ArrowLeft"), press("Shift")
+            await new Promise(done => setTimeout(done))
+            const question = {code: "", user_expressions: {m: "moves"}}
+            const reply = await kernel.requestExecute(question).done
+            return [statuses, reply.content.user_expressions.m.data["text/plain"]]
+        }"""
+    )
+    assert moves == "[200, 195]"
+    assert "busy" not in statuses  # it would repaint the toolbar, and hold up a frame
+
+
 @in_lab
 def test_it_fills_a_projector_and_follows_the_theme(page):
     box = show(page, "robust_coverage()")

@@ -138,6 +138,12 @@ def test_a_hand_that_keeps_ahead_of_a_slow_kernel_still_sees_frames(slider):
     expect(slider.locator(".econkit-caption")).to_have_text("at300")
 
 
+def test_a_frame_that_is_needed_does_not_wait_behind_those_drawn_ahead(slider):
+    slider.wait_for_function("asked.length")
+    slider.evaluate("player.go([0, 1]); player.go([0, 1])")
+    assert slider.evaluate("asked.map(request => request.settings)") == [[[0, 1]], [[0, 1]]]
+
+
 def test_old_frames_are_let_go(slider):
     keep = "x => player.keep({setting: [0, x], marks: [''], caption: 'kept'})"
     slider.evaluate(f"for (let x = 1; x <= 1000; x++) ({keep})(x)")

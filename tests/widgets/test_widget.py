@@ -1,3 +1,4 @@
+import asyncio
 import inspect
 import subprocess
 import sys
@@ -77,8 +78,33 @@ def reciprocal(axes, seed, x=0.5, word="<i>"):
 def answer(opened, *settings):
     """What the kernel sends back when the browser asks for these settings."""
     opened.screen.send = Mock()
-    opened.screen._handle_custom_msg({"id": 1, "settings": list(settings)}, [])
+
+    async def kernel():
+        opened.screen._handle_custom_msg({"id": 1, "ahead": list(settings)}, [])
+        await asyncio.gather(*opened.screen._tasks)
+
+    asyncio.run(kernel())
     return opened.screen.send.call_args.args[0]["frames"]
+
+
+def test_other_work_goes_before_the_frames_that_are_drawn_ahead(monkeypatch):
+    monkeypatch.setattr(screen, "BUDGET", 60)
+    view, done = reciprocal().screen, []
+    view.send = Mock()
+
+    def draw(setting):
+        done.append(setting)
+        if setting == "b":  # a cell arrives while this frame is being drawn
+            asyncio.get_running_loop().call_soon(done.append, "cell")
+
+    async def kernel():
+        view.frame_at = draw
+        for request in ({"ahead": "abc"}, {"ahead": "de"}, {"needed": "now"}):
+            view._handle_custom_msg(request | {"id": 1}, [])
+        await asyncio.gather(*view._tasks)
+
+    asyncio.run(kernel())
+    assert done == ["now", "a", "b", "cell", "c", "d", "e"]
 
 
 def test_frames_for_other_settings_leave_the_controls_and_readings_alone(monkeypatch):
