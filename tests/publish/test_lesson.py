@@ -9,7 +9,6 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from econkit.markup import markdown
-from econkit.publish.book.wrapping import let_wrap
 from econkit.publish.lesson import (
     Exercise,
     ExplorerCall,
@@ -20,6 +19,7 @@ from econkit.publish.lesson import (
     WorkedCode,
     read_lesson,
 )
+from econkit.publish.wrapping import let_wrap
 from tests.notebooks import course
 
 NOT_WORDS = [

@@ -3,7 +3,6 @@
 import mimetypes
 import re
 from base64 import b64decode
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +10,7 @@ from hashlib import sha256
 from html import escape
 from io import BytesIO
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,9 +19,9 @@ from PIL import Image
 
 from econkit import markup
 from econkit.publish.book.addresses import DOWNLOADS, address, followed, page_of
-from econkit.publish.book.wrapping import let_wrap
-from econkit.publish.lesson import Lesson, Output
+from econkit.publish.lesson import Lesson
 from econkit.publish.live.page import memory_note, question_form
+from econkit.publish.typesetting import Compositor
 
 PICTURES = "pictures"
 HEADINGS = ["h1", "h2", "h3"]  # these are listed beside the page, and found by the search
@@ -59,32 +58,23 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
 
     notebook = address(f"{DOWNLOADS}/{lesson.name}", page)
 
-    def polished(html: Markup) -> Markup:
-        soup = BeautifulSoup(html, "html.parser")
+    def mend(soup: BeautifulSoup) -> None:
         _mend_links(soup, page, around)
         _file_pictures(soup, page, folder)
-        for table in soup.find_all("table"):
-            table.wrap(soup.new_tag("div", attrs={"class": "scrolls"}))
-        let_wrap(soup)
-        for box in soup.find_all("div", class_="markup", recursive=False):
-            box.unwrap()  # each section gets one, and a heading must not be inside any
-        return Markup(soup.decode().strip())
 
-    def prose(text: str) -> Markup:
-        return polished(markup.markdown(text, lesson.attachments))
-
+    setter = Compositor(lesson, mend)
     html = TEMPLATES.get_template("lesson.html").render(
         lesson=lesson,
         around=around,
         notebook=notebook,
         address=partial(address, page=page),
         kind=lambda block: type(block).__name__,
-        prose=prose,
-        words=lambda text: Markup(re.sub(r"(?s)\A<h1>|</h1>\s*\Z", "", prose(f"# {text}"))),
+        prose=setter.prose,
+        words=setter.words,
         code=markup.code,
-        outputs=lambda stored: polished(markup.outputs(filter(_is_for_readers, stored))),
-        still=lambda stored: polished(markup.outputs(map(_with_caption, stored))),
-        form=lambda block: polished(
+        outputs=setter.outputs,
+        still=setter.still,
+        form=lambda block: setter.polished(
             question_form(lesson, block, around.course, notebook) or Markup()
         ),
         memory_note=memory_note(around.course),
@@ -106,17 +96,6 @@ def sections(html: str) -> list[Section]:
         else:
             found[-1]["html"] += str(element) if isinstance(element, Tag) else escape(str(element))
     return found
-
-
-def _is_for_readers(output: Mapping[str, Any]) -> bool:
-    """Warnings are not, and they name files on the author's computer."""
-    return output.get("name") != "stderr"
-
-
-def _with_caption(output: Output) -> Output:
-    """An explorer's stored HTML has its settings and caption, which the bare picture lacks."""
-    data = output.get("data", {})
-    return {"data": {"text/html": data["text/html"]}} if "text/html" in data else output
 
 
 def _mend_links(soup: BeautifulSoup, page: str, around: Surroundings) -> None:
