@@ -16,7 +16,7 @@ NOT_RIGHT = "Your answer does not match."
 
 @dataclass(frozen=True)
 class Verdict:
-    """One question. `points` is None, and nothing is said, until its mark stands.
+    """One question. `points` is None, and there is no verdict, until its mark stands.
 
     `message` is plain text. The `advice` on a known mistake and the `comment` are Markdown.
     """
@@ -70,6 +70,7 @@ class Teller:
                 answer = [replace(passage, outputs=[]) for passage in answer]
             asked = Verdict(name, results.headings.get(name, ""), results.points[name], answer)
             part = entry.parts[name]
+            asked = asked if part.check else replace(asked, comment=part.comment)
             yield asked if part.points is None or part.check else self._decided(asked, part)
 
     def _decided(self, asked: Verdict, part: Part) -> Verdict:
@@ -89,7 +90,6 @@ class Teller:
             advice=advice,
             overridden=is_automatic and part.mark not in (None, part.automatic),
             rubric=part.ticked if self._shows_rubric else [],
-            comment=part.comment,
         )
 
 

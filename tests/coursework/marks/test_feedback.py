@@ -41,16 +41,21 @@ PLANTED = (
     .replace("The mean is", "CANARY explanation")
     .replace("Yes.", "CANARY right choice.")
     .replace("x.mean(), ", 'x.mean(), {f"CANARY: it is {x.mean():.4f}.": np.median(x)}, ')
-    .replace("### END HIDDEN", '@key("plot", 2)\ndef _():\n    return Written("CANARY")\n### END HIDDEN')
+    .replace(
+        "### END HIDDEN", '@key("plot", 2)\ndef _():\n    return Written("CANARY")\n### END HIDDEN'
+    )
 )
-WORDS = r"""It falls like $1/\sqrt{T}$ if $a<b$, and costs \$5 or \$6.
+WORDS = (
+    r"""It falls like $1/\sqrt{T}$ if $a<b$, and costs \$5 or \$6.
 
 ![](attachment:photo.png) ![](https://example.com/spy.png) <img src=x onerror="document.title=1">
 <script>document.title = 1</script><style>body { display: none }</style>
 $\href{javascript:alert(1)}{x}$ \\(\href{javascript:alert(1)}{x}\\)
 
 ```
-an unclosed fence """ + 30 * "that is very wide "
+an unclosed fence """
+    + 30 * "that is very wide "
+)
 GRADEBOOK = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (9)
     Points Possible,,,,,12.00
@@ -118,7 +123,9 @@ def test_a_page_has_the_question_the_work_the_verdict_and_the_comment(marked):
     assert page.select_one("#why .answer msqrt")
     assert "for <your variance>." in page.select_one("#why .verdict").text
     for name in ("why", "plot"):
-        assert re.match("data:image/(png|jpeg|webp)", page.select_one(f"#{name} .answer img")["src"])
+        assert re.match(
+            "data:image/(png|jpeg|webp)", page.select_one(f"#{name} .answer img")["src"]
+        )
     lines = [" ".join(line.text.split()) for line in page.select("body > p")]
     assert lines[1] == "Your answers earned 8."
     assert lines[2].startswith("Late penalty: −1.")
@@ -137,7 +144,9 @@ def test_no_canary_key_or_classmate_reaches_a_student(marked):
     ]:
         x = 10 + 3 * Personal(student_id, "quiz").normal("x", 20)
         keys = [f"{key:.6f}"[:5] for key in (x.mean(), x.var(ddof=1))]
-        classmate = ["Chen", "Bo's own"] if student_id == "001" else ["Lee,", "median", "falls like"]
+        classmate = (
+            ["Chen", "Bo's own"] if student_id == "001" else ["Lee,", "median", "falls like"]
+        )
         assert [s for s in ["CANARY", "TICKED", held, *keys, *classmate] if s in text] == []
 
 
