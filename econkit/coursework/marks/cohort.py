@@ -13,7 +13,7 @@ ID, ACCOUNT, NAME = "id", "account", "name"
 
 @dataclass(frozen=True)
 class Sighting:
-    """A student in problem set number `place`. `marks` has what is known of who they are.
+    """A student in problem set number `place`. `clues` has what is known of who they are.
 
     Their ID is `confirmed` if the roster lists it or the instructor typed it. A name is enough to
     find them `by_name` only if they have no ID, or if the roster knows its students by name alone.
@@ -21,7 +21,7 @@ class Sighting:
 
     place: int
     entry: Entry
-    marks: dict[str, str]
+    clues: dict[str, str]
     confirmed: bool
     by_name: bool
 
@@ -30,19 +30,18 @@ class Sighting:
 class Person:
     sightings: dict[int, Sighting] = field(default_factory=dict)
 
-    def latest(self, mark: str) -> Entry:
-        """The last entry that shows this mark of who they are."""
-        seen = [self.sightings[place] for place in sorted(self.sightings)]
-        return next((one.entry for one in reversed(seen) if mark in one.marks), Entry())
+    def _surest(self, clue: str) -> Entry:
+        """Of the entries that show this clue, the last that is confirmed, or else the last."""
+        seen = [one for one in self.sightings.values() if clue in one.clues]
+        return max(seen, key=lambda one: (one.confirmed, one.place)).entry if seen else Entry()
 
     @property
     def name(self) -> str:
-        return self.latest(NAME).name
+        return self._surest(NAME).name
 
     @property
     def student_id(self) -> str:
-        confirmed = [one.entry.student_id for one in self.sightings.values() if one.confirmed]
-        return confirmed[-1] if confirmed else self.latest(ID).student_id
+        return self._surest(ID).student_id
 
     @property
     def label(self) -> str:
@@ -60,11 +59,11 @@ class Cohort:
             lacks_ids = roster.lacks_ids
             seen += [_sighting(place, entry, roster, lacks_ids) for entry in entries[place]]
         sound = [one for one in seen if one.entry.status != NEEDS_ATTENTION]
-        names = Counter((one.place, one.marks.get(NAME)) for one in sound)
+        names = Counter((one.place, one.clues.get(NAME)) for one in sound)
         self._shared_names = {name for (_, name), count in names.items() if count > 1}
         # The surest come first, so that the others have someone to be matched with.
         for one in sorted(
-            seen, key=lambda s: (s.entry.status == NEEDS_ATTENTION, ID not in s.marks)
+            seen, key=lambda s: (s.entry.status == NEEDS_ATTENTION, ID not in s.clues)
         ):
             self._add(one)
 
@@ -88,12 +87,12 @@ class Cohort:
         if person is None or one.place in person.sightings:
             self.people.append(person := Person())
         person.sightings[one.place] = one
-        for mark in one.marks.items():
-            if person not in self._index[mark]:
-                self._index[mark].append(person)
+        for clue in one.clues.items():
+            if person not in self._index[clue]:
+                self._index[clue].append(person)
 
     def _find(self, one: Sighting) -> Person | None:
-        for kind, value in one.marks.items():
+        for kind, value in one.clues.items():
             if kind == NAME and (not one.by_name or value in self._shared_names):
                 continue
             known = self._index.get((kind, value), [])
@@ -104,7 +103,7 @@ class Cohort:
 
 
 def _sighting(place: int, entry: Entry, roster: Roster, lacks_ids: bool) -> Sighting:
-    """The marks are in order of trust. Moodle's and anonymous numbers hold for one assignment."""
+    """The clues are in order of trust. Moodle's and anonymous numbers hold for one assignment."""
     named = origin(entry.file)
     lasts = not (entry.account.startswith("moodle") or named.is_anonymous or named.is_doubtful)
     name = "" if entry.name == "Participant" else letters(entry.name)
@@ -112,14 +111,14 @@ def _sighting(place: int, entry: Entry, roster: Roster, lacks_ids: bool) -> Sigh
     # The ID is often the very reason why a file needs attention.
     is_suspect = entry.status == NEEDS_ATTENTION and bool(named.name or account)
     student_id = "" if is_suspect else entry.student_id
-    marks = {ACCOUNT: account, ID: student_id, NAME: name}
+    clues = {ACCOUNT: account, ID: student_id, NAME: name}
     confirmed = bool(student_id and (entry.settled or roster.with_id(student_id)))
-    known = {kind: mark for kind, mark in marks.items() if mark}
+    known = {kind: clue for kind, clue in clues.items() if clue}
     return Sighting(place, entry, known, confirmed, not student_id or lacks_ids)
 
 
 def _agree(one: Sighting, other: Sighting) -> bool:
-    """Whether nothing says that these are two people. The surest mark that both have decides."""
+    """Whether nothing says that these are two people. The surest clue that both have decides."""
     order = [ID] if one.confirmed and other.confirmed else [ACCOUNT, NAME, ID]
-    shared = [kind for kind in order if kind in one.marks and kind in other.marks]
-    return not shared or one.marks[shared[0]] == other.marks[shared[0]]
+    shared = [kind for kind in order if kind in one.clues and kind in other.clues]
+    return not shared or one.clues[shared[0]] == other.clues[shared[0]]
