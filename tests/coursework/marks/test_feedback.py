@@ -92,7 +92,8 @@ def graded(room):
             value, seen = str(ticks) if name == "why" else "2", folder.ledger.revision()
             answer = version(entry.parts[name])
             folder.ledger.record([Change(entry.work, MARK, value, name, answer, seen=seen)])
-    office.run("deadline", office.marks, "--penalty", "1 point", "--platform-penalty", "off")
+    terms = "--due", "2027-01-15 17:00", "--penalty", "1 point", "--platform-penalty", "off"
+    office.run("deadline", office.marks, *terms)
     office.type("001", comment="Use $T-1$ for <your variance>.")
     office.export(GRADEBOOK)
     return office
