@@ -6,16 +6,16 @@ from typing import Any
 
 from markupsafe import Markup
 
-from econkit.coursework.marks.feedback import Feedback, Verdict
 from econkit.coursework.marks.inert import InertCell, fenced
 from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.templating import macro
+from econkit.coursework.marks.verdicts import MarkedWork, Verdict
 
 # Without a kernel's name, JupyterLab opens with a question.
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def feedback_notebook(feedback: Feedback, prompts: Mapping[str, Sequence[Passage]]) -> bytes:
+def feedback_notebook(feedback: MarkedWork, prompts: Mapping[str, Sequence[Passage]]) -> bytes:
     """It has Markdown cells alone, so there is nothing in it to run."""
     cells = [_cell(InertCell().source(macro("summary")(feedback)))]
     for verdict in feedback.verdicts:

@@ -7,11 +7,11 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
-from econkit.coursework.marks.feedback import Teller, is_withheld
 from econkit.coursework.marks.folder import REPORT, MarksFolder
+from econkit.coursework.marks.overview import Summary
 from econkit.coursework.marks.results import Entry, Results, load, save
-from econkit.coursework.marks.summary import Summary
 from econkit.coursework.marks.templating import macro, template
+from econkit.coursework.marks.verdicts import Teller, is_withheld
 from econkit.drafts import replacing
 from econkit.markup import STYLE
 

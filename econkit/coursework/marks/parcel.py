@@ -9,11 +9,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from econkit.coursework.intake.platforms import origin
 from econkit.coursework.intake.roster import Student, is_same_person
-from econkit.coursework.marks.feedback import Teller
 from econkit.coursework.marks.feedback_notebook import feedback_notebook
 from econkit.coursework.marks.folder import MarksFolder
 from econkit.coursework.marks.pages import page_name
 from econkit.coursework.marks.results import Entry, Results
+from econkit.coursework.marks.verdicts import Teller
 from econkit.drafts import replacing
 
 
@@ -41,7 +41,7 @@ def write_parcel(
     path.unlink(missing_ok=True)
     if platform not in ("canvas", "moodle"):
         return None
-    post = Canvas(folder, results) if platform == "canvas" else Moodle(folder)
+    post = CanvasPost(folder, results) if platform == "canvas" else MoodlePost(folder)
     parcel = Parcel(path)
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for entry, student in owners:
@@ -55,7 +55,7 @@ def write_parcel(
     return parcel
 
 
-class Canvas:
+class CanvasPost:
     """Canvas attaches a file to the upload that its name points to, for all who handed that in."""
 
     def __init__(self, folder: MarksFolder, results: Results) -> None:
@@ -97,7 +97,7 @@ def _as_canvas_reads(name: str) -> Sequence[str]:
     return pieces[:3] if pieces[0] == "anon" else [p for p in pieces if p.isdecimal()][:2]
 
 
-class Moodle:
+class MoodlePost:
     """Moodle gives a file to the participant whose number is in its name, whatever they sent."""
 
     def __init__(self, folder: MarksFolder) -> None:

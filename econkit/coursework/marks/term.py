@@ -7,8 +7,8 @@ from statistics import mean, median
 
 from econkit.coursework.intake.roster import Roster
 from econkit.coursework.marks.cohort import Cohort, Person
+from econkit.coursework.marks.overview import Mistake, QuestionMarks, Summary
 from econkit.coursework.marks.results import NO_SUBMISSION, Entry
-from econkit.coursework.marks.summary import Mistake, Standing, Summary
 
 NOT_LISTED = "not on the roster"
 SLIP = 0.15  # of a problem set's points
@@ -92,7 +92,7 @@ class Term:
 
     def weeks(self) -> dict[int, float]:
         """The share of the points that the class earned on each week's questions."""
-        questions: dict[int, list[Standing]] = defaultdict(list)
+        questions: dict[int, list[QuestionMarks]] = defaultdict(list)
         for question in (q for one in self.sets for q in one.summary.questions()):
             if question.topic.week is not None and question.maximum:
                 questions[question.topic.week].append(question)

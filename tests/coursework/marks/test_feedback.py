@@ -76,7 +76,7 @@ def graded(room):
 
     ann = Work(handout, "001").write("centre", "centre = np.median(x)\nprint(x.mean())")
     ann.write("variance", "variance = x.var()").write("why", WORDS)
-    ann.write("plot", "import matplotlib.pyplot as plt\nplt.plot(x);")
+    ann.write("plot", "import matplotlib.pyplot as plt\nplt.plot(x)\nplt.show()\nx[99]")
     Image.new("RGB", (1200, 300), "teal").save(photo := BytesIO(), "PNG")
     picture = {"image/png": b64encode(photo.getvalue()).decode()}
     ann.cells[ann.place("why")]["attachments"] = {"photo.png": picture}
@@ -123,6 +123,7 @@ def test_a_page_has_the_question_the_work_the_verdict_and_the_comment(marked):
     assert DIVIDED_BY_T in page.select_one("#variance .verdict").text
     assert page.select_one("#why .answer msqrt")
     assert "for <your variance>." in page.select_one("#why .verdict").text
+    assert "did not finish: IndexError" in page.select_one("#plot .verdict").text
     for name in ("why", "plot"):
         assert re.match(
             "data:image/(png|jpeg|webp)", page.select_one(f"#{name} .answer img")["src"]

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from econkit.coursework.intake.roster import Roster, Student
+from econkit.coursework.marks.overview import Summary
 from econkit.coursework.marks.results import (
     MARKED,
     NEEDS_ATTENTION,
@@ -17,7 +18,6 @@ from econkit.coursework.marks.results import (
     Part,
     Results,
 )
-from econkit.coursework.marks.summary import Summary
 from econkit.coursework.marks.templating import template
 from econkit.coursework.marks.term import ProblemSet, Term
 from tests.coursework.classroom import read_csv

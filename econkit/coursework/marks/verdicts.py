@@ -35,7 +35,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Feedback:
+class MarkedWork:
     """`total` is None until the marking is finished."""
 
     title: str
@@ -54,10 +54,10 @@ class Teller:
         self._shows_rubric = bool(folder.ledger.recall(SHOW_RUBRIC))
         self.prompts = {name: read_prompt(folder.path, name) for name in results.points}
 
-    def feedback(self, entry: Entry) -> Feedback:
+    def feedback(self, entry: Entry) -> MarkedWork:
         student = ", ".join(filter(None, [entry.name, f"ID {entry.student_id}"]))
         verdicts = list(self._verdicts(entry))
-        return Feedback(
+        return MarkedWork(
             self._results.title, student, verdicts, entry.total, entry.penalty, entry.lateness
         )
 
@@ -71,11 +71,14 @@ class Teller:
             asked = Verdict(name, results.headings.get(name, ""), results.points[name], answer)
             part = entry.parts[name]
             asked = asked if part.check else replace(asked, comment=part.comment)
-            yield asked if part.points is None or part.check else self._decided(asked, part)
+            is_open = part.points is None or part.check
+            yield asked if is_open else self._decided(asked, part, response.error)
 
-    def _decided(self, asked: Verdict, part: Part) -> Verdict:
+    def _decided(self, asked: Verdict, part: Part, error: str) -> Verdict:
         is_automatic = self._results.kind(asked.name) == AUTOMATIC
         message, advice = ("", part.mistake) if part.mistake else (part.message, "")
+        if error and not is_automatic:
+            message = f"Your code did not finish: {error}"
         if is_withheld(self._results, asked.name, part):
             message, advice = NOT_RIGHT, ""
         if asked.maximum:

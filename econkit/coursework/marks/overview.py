@@ -34,7 +34,7 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Standing:
+class QuestionMarks:
     """The class's marks for one question. `full` is the share of them that are full marks."""
 
     topic: Topic
@@ -68,14 +68,14 @@ class Summary:
         counts = Counter(min(place, BANDS - 1) for place in places)
         return {100 * band // BANDS: counts[band] for band in range(BANDS)}
 
-    def questions(self) -> list[Standing]:
+    def questions(self) -> list[QuestionMarks]:
         found = []
         for name, maximum in self.results.points.items():
             parts = [e.parts[name] for e in self.marked if e.parts[name].points is not None]
             if parts and (maximum or self.results.kind(name) == AUTOMATIC):
                 full = mean(part.points == maximum if maximum else part.right for part in parts)
                 average = mean(part.points or 0 for part in parts)
-                found.append(Standing(self._topic(name), len(parts), average, maximum, full))
+                found.append(QuestionMarks(self._topic(name), len(parts), average, maximum, full))
         return found
 
     def mistakes(self) -> list[Mistake]:
