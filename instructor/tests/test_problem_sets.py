@@ -117,7 +117,8 @@ def test_every_cell_is_right_with_the_other_names_overwritten(master):
         for name in variables.keys() - imports - questions.keys() - {"__builtins__"}:
             variables[name] = 13
         exec(cell.source, variables)
-        assert cell.tag not in questions or questions[cell.tag].judge(variables[cell.tag])
+        if cell.tag in questions and not isinstance(questions[cell.tag], Written):
+            assert questions[cell.tag].judge(variables[cell.tag])
 
 
 def solved(master, change=lambda tag, source: source):
