@@ -33,7 +33,9 @@ RUN = "code => { const cell = Jupyter.notebook.get_cell(0); cell.set_text(code);
 def main(python: str, scratch: Path) -> None:
     course = publish(scratch)
     imitate_colab(python, scratch)
-    copies = {c.name: nbformat.read(scratch / "students/colab" / c.name, 4) for c in course.chapters}
+    copies = {
+        c.name: nbformat.read(scratch / "students/colab" / c.name, 4) for c in course.chapters
+    }
 
     before = installed(python)
     assert not any("econkit" in line for line in before), "econkit is installed already."
@@ -96,7 +98,6 @@ def run(notebook: nbformat.NotebookNode, scratch: Path) -> nbformat.NotebookNode
 
 def try_marking(path: Path, notebook: nbformat.NotebookNode, scratch: Path) -> None:
     master = read_master(path)
-    notebook.cells[1].source = notebook.cells[1].source.replace("# %pip", "%pip")
     set_up = notebook.cells.pop(1)
     for cell in notebook.cells:
         solved = master.answers.get(cell.id)
@@ -106,10 +107,11 @@ def try_marking(path: Path, notebook: nbformat.NotebookNode, scratch: Path) -> N
     said = run(notebook, scratch).cells[-1].outputs[0].text
     assert said.startswith("Every question has an answer") and "Download .ipynb" in said, said
 
+    set_up.source = set_up.source.replace("# %pip", "%pip")
     forms = [clean, *(colab.as_saved(notebook, keep) for keep in ("metadata", "id", "nothing"))]
     handed_in = [(STUDENT, parse(json.dumps(form).encode()).cells) for form in forms]
     with Runner(sandbox=False) as runner:
-        scored = score_all(master, handed_in, runner, scratch / path.stem, "secret", 30)
+        scored = list(score_all(master, handed_in, runner, scratch / path.stem, "secret", 30))
     marks = [[(p.automatic, p.held, p.answer) for p in one.parts.values()] for one in scored]
     assert all(part.automatic != 0 for part in scored[0].parts.values())
     assert marks == [marks[0]] * len(forms), marks
@@ -140,8 +142,6 @@ def try_explorers(python: str, scratch: Path) -> None:
                 expect(box.locator("p")).to_have_text(explorer.text)
                 move(box, explorer)
                 expect(box.locator("p")).to_have_text(explorer.text)
-                if os.environ.get("SHOT") and name in ("sampling", "collinearity"):
-                    page.screenshot(path=f"/tmp/copy-{name}.png")
             print(f"All {len(ek.explore.__all__)} explorers follow their controls.")
     finally:
         server.terminate()
@@ -166,4 +166,4 @@ def move(box, explorer) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        main(os.path.abspath(sys.argv[1]), Path(folder))  # noqa: PTH100 - its link must not be followed
+        main(str(Path(sys.argv[1]).absolute()), Path(folder))

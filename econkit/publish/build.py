@@ -17,7 +17,7 @@ from econkit.publish.lesson import Lesson, read_lesson
 from econkit.publish.links import mended
 from econkit.publish.needs import unmet_needs
 from econkit.publish.parts import Builder, SitePart
-from econkit.publish.repository import write_repository
+from econkit.publish.repository import published_in, write_repository
 
 STUDENTS = "students"
 
@@ -27,7 +27,11 @@ def publish(course: Course, folder: Path, draft: bool = False) -> None:
     destination.refuse_if_unsafe(course)
     for sentence in unmet_needs(course):
         print(sentence)
-    builder = Builder(destination, course.folder, inspect=Secrets.of(course).check)
+    for name, digest in published_in(folder / STUDENTS).items():
+        destination.claim(f"{STUDENTS}/{name}", digest)
+    secrets = Secrets.of(course)
+    secrets.check(folder, but=destination.written)
+    builder = Builder(destination, course.folder, inspect=secrets.check)
     builder.add("the students' repository", lambda top: write_repository(top / STUDENTS, course))
 
     notebooks = {chapter.name: mended(course, chapter) for chapter in course.chapters}

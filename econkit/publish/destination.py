@@ -53,6 +53,11 @@ class Destination:
                     f"{folder} holds the master {name}, which would be public. {ELSEWHERE}"
                 )
 
+    def claim(self, name: str, its_digest: str) -> None:
+        """Count a file as ours, although it was written on another computer."""
+        if its_digest not in self.written.setdefault(name, []):
+            self.written[name].append(its_digest)
+
     def take(self, scratch: Path) -> list[str]:
         """Copy in the files of `scratch`, and name them. One that is the same is not touched."""
         new = {name: digest(scratch / name) for name in files_under(scratch)}

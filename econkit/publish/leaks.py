@@ -5,7 +5,7 @@ import html
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -18,6 +18,7 @@ from econkit.coursework.running.recognition import recognise
 from econkit.coursework.running.written import written_answer
 from econkit.errors import EconkitError
 from econkit.publish.course import COURSE_FILE, Course
+from econkit.publish.destination import MEMORY
 from econkit.publish.fingerprints import Excerpt, Fingerprint, fingerprints, is_secret, masters_in
 
 AUTHORING = "econkit/coursework/authoring/"  # it has the markers, and the example master
@@ -67,14 +68,15 @@ class Secrets:
         )
         return cls(telling)
 
-    def check(self, folder: Path) -> None:
+    def check(self, folder: Path, but: Container[str] = ()) -> None:
         """Raise an EconkitError if any file in the folder, however it is named, gives one away."""
         paths = []
-        for parent, folders, files in os.walk(folder):
-            folders[:] = sorted(set(folders) - {".git", ".venv", "__pycache__"})
-            paths += [path for file in sorted(files) if (path := Path(parent, file)).is_file()]
+        for parent, folders, inside in os.walk(folder):
+            folders[:] = sorted(set(folders) - {".git", ".venv", "__pycache__", MEMORY})
+            paths += [path for file in sorted(inside) if (path := Path(parent, file)).is_file()]
         names = {path.relative_to(folder).as_posix(): path for path in paths}
-        _refuse(f for name, path in names.items() for f in self._faults(name, path.read_bytes()))
+        files = ((name, path.read_bytes()) for name, path in names.items() if name not in but)
+        _refuse(fault for name, content in files for fault in self._faults(name, content))
 
     def _faults(self, name: str, content: bytes, depth: int = 0) -> Iterator[str]:
         if content.startswith(PICTURES_AND_FONTS):
@@ -104,7 +106,7 @@ class Secrets:
 def _refuse(faults: Iterable[str]) -> None:
     if found := list(dict.fromkeys(faults)):
         more = [f"There are {len(found) - 8} more."] * (len(found) > 8)
-        heading = "Students would get answers, so nothing was published. Remove or mend these:"
+        heading = "Students would get answers, so publishing has stopped. Remove or mend these:"
         raise EconkitError("\n  ".join([heading, *found[:8], *more]))
 
 

@@ -1,11 +1,14 @@
 """The students' repository. It is made from a list of what goes in, never by leaving things out."""
 
+import json
 import posixpath
 import re
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
 from econkit.publish.course import Course
+from econkit.publish.destination import digest
 from econkit.publish.edition import edition
 from econkit.publish.for_colab import colab_copies
 from econkit.publish.launch import COLAB, NOTEBOOKS, buttons
@@ -24,6 +27,7 @@ PROJECT_FILES = (
     "docs/reference.md",
     "docs/reference/*.md",
 )
+MANIFEST = ".econkit-published.json"
 IGNORED = "/workbook/\n/.venv/\n/dist/\n__pycache__/\n.ipynb_checkpoints/\n"
 ATTRIBUTES = "# Scripts and data files reach every computer byte for byte.\n* -text\n"
 
@@ -47,6 +51,16 @@ def write_repository(folder: Path, course: Course) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     (folder / "binder/postBuild").chmod(0o755)
+    digests = {name: digest(folder / name) for name in sorted(files)}
+    (folder / MANIFEST).write_bytes(json.dumps(digests, indent=1).encode())
+
+
+def published_in(folder: Path) -> dict[str, str]:
+    """The digest of each file as it was written. A clone has this record, wherever it is made."""
+    with suppress(OSError, ValueError, TypeError):
+        recorded: dict[str, str] = json.loads((folder / MANIFEST).read_bytes())
+        return recorded | {MANIFEST: digest(folder / MANIFEST)}
+    return {}
 
 
 def _package() -> dict[str, bytes]:

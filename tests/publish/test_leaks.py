@@ -65,7 +65,7 @@ LEAKS = {
 def test_a_leak_is_found_in_any_form(tmp_path, master, secrets, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_bytes(LEAKS[name](master))
-    with pytest.raises(ek.EconkitError, match=f"nothing was published(.|\n)*{name}"):
+    with pytest.raises(ek.EconkitError, match=f"publishing has stopped(.|\n)*{name}"):
         secrets.check(tmp_path)
 
 

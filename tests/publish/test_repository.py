@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,9 +12,11 @@ from urllib.parse import unquote
 import pytest
 import yaml
 
+from econkit.errors import EconkitError
+from econkit.publish import build
 from econkit.publish.leaks import Secrets
-from econkit.publish.repository import write_repository
-from tests.publish.chosen import ADDRESS, course_in, own_notebook
+from econkit.publish.repository import MANIFEST, write_repository
+from tests.publish.chosen import ADDRESS, NO_EXTRAS, course_in, own_notebook
 
 ROOT = Path(__file__).parents[2]
 
@@ -55,6 +58,7 @@ def test_it_holds_what_was_chosen_and_no_dead_link(students):
     assert {name.partition("/")[0] for name in files} == {
         *("README.md", "Makefile", "environment.yml", "pyproject.toml", ".gitignore"),
         *(".gitattributes", "binder", "colab", "docs", "econkit", "jupyter", "notebooks"),
+        MANIFEST,
     }
     assert "notebooks/homework.py" in files and not any("03-" in name for name in files)
     assert files["README.md"].startswith(b"# Econ \\<1\\> \\*A\\*\n")
@@ -100,5 +104,34 @@ import homework
     run(sys.executable, "-c", script, cwd=tmp_path, PYTHONPATH=str(site))
     first, again = files_in(students), files_in(tmp_path / "again")
     differ = {name for name in first if first[name] != again.get(name)}
-    assert {name.partition("/")[0] for name in differ} <= {"README.md", "colab", "notebooks"}
+    assert {name.partition("/")[0] for name in differ} <= {
+        MANIFEST,
+        "README.md",
+        "colab",
+        "notebooks",
+    }
     assert again.keys() == {name for name in first if not name.startswith("colab/")}
+
+
+def test_publishing_over_a_fresh_clone(students, tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "make_book", lambda *_, **__: None)
+    site = tmp_path / "site"
+    clone = shutil.copytree(students, site / "students")
+    (clone / ".git").mkdir()
+    for own in ".git/HEAD", "LICENSE":
+        (clone / own).write_text("mine")
+    course = course_in(tmp_path, "weeks = [1]\n" + NO_EXTRAS)
+
+    (clone / ".old").write_text("### BEGIN SOLUTION")
+    before = files_in(site)
+    with pytest.raises(EconkitError, match=r"students/\.old is a master"):
+        build.publish(course, site)
+    assert files_in(site) == before
+
+    (clone / ".old").unlink()
+    build.publish(course, site)
+    assert (clone / ".git/HEAD").read_text() == (clone / "LICENSE").read_text() == "mine"
+    assert not (clone / "colab").exists()
+    assert set(files_in(clone / "notebooks")) == {
+        *("00-start-here.ipynb", "01-simple-regression.ipynb", "contents.txt")
+    }
