@@ -169,6 +169,11 @@ def writable(text: str) -> str:
     return re.sub("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
 
 
+def without_addresses(text: str) -> str:
+    """Colab's copy of a notebook has the same words, but other addresses in links and pictures."""
+    return re.sub(r"""(\]\(|\bsrc=["'])[^\s()"']+""", r"\1", text)
+
+
 def normal_id(typed: str) -> str:
     """An ID without spaces, invisible characters or capitals. Leading zeros stay."""
     characters = unicodedata.normalize("NFKC", typed).casefold()

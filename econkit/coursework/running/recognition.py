@@ -14,6 +14,7 @@ from econkit.coursework.notebook import (
     Cell,
     Outline,
     assigns,
+    without_addresses,
 )
 
 # A cell with this share of a given cell's words is that cell, edited.
@@ -68,7 +69,7 @@ def misnamed(outline: Outline, cells: Sequence[Cell]) -> str:
 
 
 def _words(cell: Cell) -> set[str]:
-    return set(cell.source.split())
+    return set(without_addresses(cell.source).split())
 
 
 def _likeness(original: set[str], words: set[str]) -> float:

@@ -15,6 +15,7 @@ from econkit.coursework.notebook import (
     Cell,
     Outline,
     Picture,
+    without_addresses,
 )
 from econkit.coursework.pictures import picture_file
 from econkit.coursework.running.recognition import sections
@@ -100,11 +101,14 @@ def _own_text(outline: Outline, cell: Cell) -> str:
 
 def _added(lines: Sequence[str], asked: Sequence[str]) -> Iterator[str]:
     """The lines that are not the question's, and the words typed into those that are."""
-    known, present = set(asked), set(lines)
-    missing = [line.split() for line in asked if line not in present and line.strip()]
+    known, present = set(map(without_addresses, asked)), set(map(without_addresses, lines))
+    missing = [
+        old.split() for old in asked if without_addresses(old) not in present and old.strip()
+    ]
     sentences = {sentence for line in asked for sentence in SENTENCE_END.split(line.strip())}
     for line in lines:
-        if line in known or (line.strip() and {*SENTENCE_END.split(line.strip())} <= sentences):
+        is_asked = line.strip() and {*SENTENCE_END.split(line.strip())} <= sentences
+        if is_asked or without_addresses(line) in known:
             continue
         words = line.split()
         matches = [SequenceMatcher(None, old, words[:LONGEST_LINE], False) for old in missing]
