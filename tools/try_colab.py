@@ -156,7 +156,8 @@ def move(box, explorer) -> None:
             control.index = (control.index + 1) % len(control.options)
             next(menus).select_option(index=control.index)
         else:
-            is_up = control.value + control.step <= control.max
+            # The classic slider's own rounding can keep it from its top step, so go down.
+            is_up = control.value == control.min
             control.value = round(control.value + control.step * (1 if is_up else -1), 10)
             next(sliders).press("ArrowRight" if is_up else "ArrowLeft")
     if explorer.film.resample:
