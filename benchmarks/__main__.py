@@ -14,6 +14,7 @@ NAMES = [
     "reading",
     "notebooks",
     "grading",
+    "marking_page",
     "book",
 ]
 

@@ -12,6 +12,7 @@ dependencies:
   - ipykernel>=6.17.1
   - ipywidgets>=7.7
   - jinja2>=3.1
+  - jupyter_server>=2.15
   - jupyterlab>=4.4
   - lazy-loader>=0.4
   - markupsafe>=2.1

@@ -61,6 +61,20 @@ def jupyter_lab(folder: Path) -> Iterator[dict[str, str]]:
             server.wait()
 
 
+@contextmanager
+def marking_server(
+    path: Path, *options: str, variables: dict[str, str] | None = None
+) -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """`econkit mark` on a folder or share, and the address that it prints."""
+    command = [Path(sys.executable).with_name("econkit"), "mark", path, "--no-browser", *options]
+    environment = os.environ | (variables or {})
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            yield server, next(line for line in server.stdout if "?token=" in line).split()[-1]
+        finally:
+            server.kill()
+
+
 def launch(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 

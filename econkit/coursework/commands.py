@@ -35,10 +35,34 @@ def add_commands(subparsers: Any) -> None:
     )
     command.set_defaults(run=_grade)
 
-    about = "take in what was typed in marking.xlsx, and in other markers' copies of it"
+    about = "mark on screen, in your browser"
+    command = subparsers.add_parser("mark", help=about, description=about)
+    command.add_argument(
+        "folder", type=Path, metavar="DIR", help="the folder that grade wrote, or a share's file"
+    )
+    command.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    command.add_argument("--port", type=int, metavar="N", help="default: the one used last time")
+    command.set_defaults(run=_mark)
+
+    about = "give assistants a share of the marking, as one file each"
+    command = subparsers.add_parser("share", help=about, description=about)
+    command.add_argument("folder", type=Path, metavar="DIR", help="the folder that grade wrote")
+    command.add_argument(
+        "files",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="such as anna.marks; the students are dealt evenly among several files",
+    )
+    command.add_argument("--questions", nargs="+", default=[], metavar="NAME", help="default: all")
+    command.add_argument("--students", nargs="+", default=[], metavar="ID", help="default: all")
+    command.add_argument("--names", action="store_true", help="include names and IDs")
+    command.set_defaults(run=_share)
+
+    about = "take in marking.xlsx, other markers' copies of it, and assistants' shares"
     command = subparsers.add_parser("merge", help=about, description=about)
     command.add_argument("folder", type=Path, metavar="DIR", help="the folder that grade wrote")
-    command.add_argument("copies", type=Path, nargs="*", metavar="COPY", help="a marker's copy")
+    command.add_argument("copies", type=Path, nargs="*", metavar="FILE", help="a copy or share")
     _add_rubric_option(command)
     command.set_defaults(run=_merge)
 
@@ -137,6 +161,22 @@ def _grade(arguments: Namespace) -> None:
         cell_seconds=arguments.cell_seconds,
     )
     show_published(published, arguments.output)
+
+
+def _mark(arguments: Namespace) -> None:
+    from econkit.coursework.screen.sitting import mark
+
+    mark(arguments.folder, arguments.port, open_browser=not arguments.no_browser)
+
+
+def _share(arguments: Namespace) -> None:
+    from econkit.coursework.marks.shares import deal_shares
+
+    choice = arguments.questions, arguments.students, arguments.names
+    for file, results in deal_shares(arguments.folder, arguments.files, *choice).items():
+        print(f"Wrote {file}. Students: {len(results.entries)}. Questions: {len(results.points)}.")
+    print("An assistant opens a share with `econkit mark FILE`, and sends the same file back.")
+    print("A share holds model answers, so keep it from students.")
 
 
 def _merge(arguments: Namespace) -> None:

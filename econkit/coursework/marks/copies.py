@@ -6,9 +6,10 @@ from pathlib import Path
 
 from econkit.coursework.marks.edits import Cells, SheetReader
 from econkit.coursework.marks.folder import MarksFolder
-from econkit.coursework.marks.ledger import Change
+from econkit.coursework.marks.ledger import MARK, Change, latest
 from econkit.coursework.marks.migration import OldFolder
 from econkit.coursework.marks.reference import Reference
+from econkit.coursework.marks.rubric import Rubric, Ticks
 from econkit.coursework.marks.sheet import SHEET
 from econkit.errors import EconkitError
 
@@ -33,9 +34,15 @@ def take_sheet(folder: MarksFolder, path: Path, points: Mapping[str, float]) -> 
             raise EconkitError(f"this sheet comes from another marks folder than {folder.path}.")
         return reference
 
+    def ticks(row: Reference) -> str:
+        history = ledger.history_of_work(row.work, row.question)
+        mark = latest((c for c in history if (c.number or 0) <= row.seen), MARK, row.answer)
+        shown = Ticks.parse(mark.value) if mark else None
+        return str(Rubric.of(ledger, row.question).kept(shown)) if shown else ""
+
     backup = folder.back_up(path, content)
     # Copies often share a name, so the history calls each by the name of its backup.
-    edits = SheetReader(str(path), backup.name, points, find).read(content)
+    edits = SheetReader(str(path), backup.name, points, find, ticks).read(content)
     with ledger.transaction():
         added = ledger.record(edits.changes)
         folder.learn(content)

@@ -44,12 +44,16 @@ class Edits:
 
 @dataclass(frozen=True)
 class SheetReader:
-    """Messages call the copy `name`, and the history `source`. `find` gives a row's reference."""
+    """Messages call the copy `name`, and the history `source`. `find` gives a row's reference.
+
+    `ticks` gives the ticks from which a row's mark was made, if it was.
+    """
 
     name: str
     source: str
     points: Mapping[str, float]
     find: Callable[[Cells], Reference | None]
+    ticks: Callable[[Reference], str] = lambda _: ""
 
     def read(self, content: bytes) -> Edits:
         edits, ours = Edits(), False
@@ -151,7 +155,7 @@ class SheetReader:
         if mark != reference.typed:
             typed_in[MARK] = mark
         elif reference.check and not cells["check"]:
-            typed_in[MARK] = mark or ACCEPTED
+            typed_in[MARK] = self.ticks(reference) or mark or ACCEPTED
         elif reference.automatic and _number(cells.get("automatic", "")) not in (
             "",
             reference.automatic,

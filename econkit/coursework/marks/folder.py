@@ -79,7 +79,7 @@ def open_folder(path: Path, assignment: Sequence[str] = ()) -> Iterator[MarksFol
             if assignment and set(assignment).isdisjoint(about["assignment"] or assignment):
                 title = about["assignment"][1]
                 raise EconkitError(f"{path} holds the marks of {title!r}. Use another.")
-            hide_from_git(path, [*REWRITTEN, BACKUPS, UPLOADS, PARCELS, "marking*"])
+            hide_from_git(path, [*REWRITTEN, BACKUPS, UPLOADS, PARCELS, "marking*", "*.marks"])
             with closing(Ledger(path / LEDGER)) as ledger:
                 folder = MarksFolder(path, ledger, about["secret"])
                 if stored_format < FORMAT:

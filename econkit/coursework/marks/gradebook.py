@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from io import StringIO
 from operator import itemgetter
 from typing import Any
@@ -10,11 +11,11 @@ from typing import Any
 from econkit.coursework.marks.copies import mention_waiting_copies, take_own_sheet
 from econkit.coursework.marks.folder import GRADEBOOK, HISTORY, MarksFolder
 from econkit.coursework.marks.lateness import Deadlines, stated_terms
-from econkit.coursework.marks.ledger import Ledger, Work
-from econkit.coursework.marks.marking import apply_marks, settlement
+from econkit.coursework.marks.ledger import MARK, Ledger, Work
+from econkit.coursework.marks.marking import apply_marks, conflict_note, in_words, settlement
 from econkit.coursework.marks.pages import write_pages
 from econkit.coursework.marks.results import SUPERSEDED, Entry, Results
-from econkit.coursework.marks.rubric import MASTER
+from econkit.coursework.marks.rubric import MASTER, Rubric, Ticks
 from econkit.coursework.marks.sheet import SHEET, write_sheet
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
@@ -35,11 +36,12 @@ class Published:
     def refuse_conflicts(self) -> None:
         if self.conflicts:
             raise EconkitError(
-                "Copies of the sheet disagree:\n  "
+                "Markers disagree:\n  "
                 + "\n  ".join(self.conflicts)
-                + f"\nEverything else has been taken in. In {SHEET}, each of these rows now shows "
-                "the first value, with a note under 'check'. Type the right value, or delete the "
-                "note to keep the first. For a file, fill in 'settle'. Then run this again."
+                + "\nEverything else has been taken in. Choose between them with `econkit mark`, "
+                f"and run this again. Or use {SHEET}, where each row shows the first value, with a "
+                "note under 'check': type the right value, or delete the note to keep the first. "
+                "For a file, fill in 'settle'."
             )
 
 
@@ -58,6 +60,9 @@ def publish(folder: MarksFolder, results: Results) -> Published:
     files = [(e, settlement(folder.ledger, e.work)) for e in results.by_work().values()]
     answers = [(f"{e.student_id}, {name}", part.conflict) for e, name, part in results.checks()]
     disputes = answers + [(entry.file, settled.conflict) for entry, settled in files]
+    for name in results.points:
+        histories = Rubric.of(folder.ledger, name).histories.values()
+        disputes += [(name, conflict_note(history, in_words)) for history in histories]
     conflicts = [f"{subject}. {conflict}" for subject, conflict in disputes if conflict]
     newly = [e for e, now in files if e.settled != now.value and not now.conflict]
     return Published(
@@ -69,9 +74,11 @@ def refresh_sheet(folder: MarksFolder, results: Results) -> None:
     """The sheet is replaced only once all that was typed in it is in the ledger."""
     path = folder.path / SHEET
     take_own_sheet(folder, results.points)
+    # The marking page may add to the ledger meanwhile, and the sheet must not claim to show that.
+    seen = folder.ledger.revision()
     apply_marks(results, folder.ledger)
     with replacing(path) as draft:
-        write_sheet(draft, results, folder.ledger)
+        write_sheet(draft, results, folder.ledger, seen)
         folder.learn(draft.read_bytes())
         if path.exists() and not folder.knows(path.read_bytes()):
             raise EconkitError(f"{SHEET} was saved just now. Nothing is lost: run this again.")
@@ -98,12 +105,14 @@ def _write_table(folder: MarksFolder, name: str, rows: Iterable[Iterable[str]]) 
 
 
 def _history(ledger: Ledger) -> Iterator[list[str]]:
-    works = ledger.works()
+    works, rubric = ledger.works(), cache(partial(Rubric.of, ledger))
     for change in ledger.changes():
         if change.source == MASTER:
             continue
         work = works.get(change.work, Work(""))
-        typed = change.question, change.field, change.value, change.source
+        ticked = change.field == MARK and Ticks.parse(change.value)
+        value = in_words(change, rubric(change.question)) if ticked else change.value
+        typed = change.question, change.field, value, change.source
         cells = change.time, work.student_id, work.file, *typed, "yes" if change.disputed else ""
         yield [*map(as_cell, cells)]
     for term in stated_terms(ledger):

@@ -6,7 +6,6 @@ merge changes from any number of sheets, in any order, and to tell a revision fr
 """
 
 import json
-import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from econkit.coursework.clock import now
+from econkit.errors import EconkitError
 
 MARK, COMMENT, SETTLE, ITEM = "mark", "comment", "settle", "rubric"
 # The value of a mark by which a person accepts the automatic points.
@@ -28,7 +28,7 @@ CREATE TABLE IF NOT EXISTS works (
 CREATE TABLE IF NOT EXISTS changes (
     work TEXT, field TEXT, value TEXT, question TEXT, answer TEXT, automatic REAL, maximum REAL,
     seen INTEGER, source TEXT, disputed INTEGER, time TEXT, number INTEGER PRIMARY KEY,
-    id TEXT
+    id TEXT, knew TEXT
 );
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
 CREATE INDEX IF NOT EXISTS works_by_sender ON works (sender);
@@ -64,8 +64,10 @@ class Change:
 
     Its author saw the answer with the fingerprint `answer`, scored `automatic` out of `maximum`,
     and every change up to number `seen`. A `disputed` change met another that its author had not
-    seen, and waits for a person to choose. `id` stays the same from one ledger to another.
+    seen, and waits for a person to choose.
 
+    Only a change from the marking page has an `id`, which stays the same from ledger to ledger.
+    `knew` has the ids of changes after `seen` that its author knew all the same, such as their own.
     A change to a rubric has no work, and has the item's id as its `answer`.
     """
 
@@ -82,10 +84,11 @@ class Change:
     time: str = ""
     number: int | None = None
     id: str = ""
+    knew: str = ""
 
     def comes_after(self, other: "Change") -> bool:
         """Whether this change's author had seen the other."""
-        return self.seen >= (other.number or 0)
+        return self.seen >= (other.number or 0) or other.id in self.knew.split()
 
 
 def standing(history: Iterable[Change], field: str) -> Change | None:
@@ -93,23 +96,38 @@ def standing(history: Iterable[Change], field: str) -> Change | None:
     return next((c for c in reversed([*history]) if c.field == field and not c.disputed), None)
 
 
+def latest(history: Iterable[Change], field: str, answer: str) -> Change | None:
+    """What stands for this very answer, or else for the sender's earlier ones."""
+    changes = list(history)
+    return standing((c for c in changes if c.answer == answer), field) or standing(changes, field)
+
+
 def open_disputes(history: list[Change]) -> list[Change]:
     """The disputed changes to one answer or file that nobody has seen and decided."""
-    return [
-        dispute
-        for dispute in history
-        if dispute.disputed
-        and not any(
-            c.field in (MARK, dispute.field) and not c.disputed and c.comes_after(dispute)
-            for c in history
-        )
-    ]
+    return [d for d in history if d.disputed and not any(_closes(c, d) for c in history)]
+
+
+def rivals(history: list[Change]) -> dict[str, list[Change]]:
+    """For each field in dispute, the changes to choose from, with the standing one first."""
+    found: dict[str, list[Change]] = {}
+    for dispute in open_disputes(history):
+        first = standing(history, dispute.field)
+        found.setdefault(dispute.field, [first] if first else []).append(dispute)
+    return found
+
+
+def _closes(change: Change, dispute: Change) -> bool:
+    if change.field != dispute.field and (change.field != MARK or change.id):
+        return False  # in the sheet alone, a mark decides its whole row
+    withdrawn = dispute.id in change.knew.split()
+    return withdrawn or (not change.disputed and change.comes_after(dispute))
 
 
 class Ledger:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, create: bool = True) -> None:
         self._database = sqlite3.connect(path, timeout=30, isolation_level=None)
-        self._database.executescript(SCHEMA)
+        if create:
+            self._database.executescript(SCHEMA)
 
     def close(self) -> None:
         self._database.close()
@@ -134,17 +152,22 @@ class Ledger:
         with self.transaction():
             for change in changes:
                 history = [c for c in self.history_of(change) if c.field == change.field]
-                alike = [c for c in history if (c.work, c.seen) == (change.work, change.seen)]
+                alike = [c for c in history if _occasion(c) == _occasion(change)]
                 if alike and _meaning(alike[-1]) == _meaning(change):
                     continue  # the same sheet has been brought in before
                 last = standing(history, change.field)
                 disputed = bool(
                     last and last.value != change.value and not change.comes_after(last)
                 )
-                id = change.id or secrets.token_hex(8)
-                added.append(replace(change, disputed=disputed, time=time, number=None, id=id))
+                added.append(replace(change, disputed=disputed, time=time, number=None))
                 self._insert("changes", added[-1])
         return added
+
+    def copy_in(self, changes: Iterable[Change]) -> None:
+        """Begin a new ledger with some of another's changes, under the numbers they have there."""
+        with self.transaction():
+            for change in changes:
+                self._insert("changes", change)
 
     def changes(self, after: int = 0) -> list[Change]:
         return self._changes("number > ?", after)
@@ -165,6 +188,11 @@ class Ledger:
         rows = self._database.execute("SELECT * FROM works ORDER BY batch, file")
         return {row[0]: Work(*row) for row in rows}
 
+    def work(self, id: str) -> Work:
+        if row := self._database.execute("SELECT * FROM works WHERE id = ?", [id]).fetchone():
+            return Work(*row)
+        raise EconkitError("This work is not in the ledger.")
+
     def keep(self, works: Iterable[Work]) -> None:
         with self.transaction():
             for work in works:
@@ -184,9 +212,13 @@ class Ledger:
             return [c for c in self.rubric_changes(change.question) if c.answer == change.answer]
         if change.field == SETTLE:
             return self.settlements(change.work)
-        found = self._database.execute("SELECT sender FROM works WHERE id = ?", [change.work])
-        history = self.history(found.fetchone()[0], change.question)
+        history = self.history_of_work(change.work, change.question)
         return [earlier for earlier in history if earlier.answer == change.answer]
+
+    def history_of_work(self, work: str, question: str) -> list[Change]:
+        """The `history` of whoever sent this work."""
+        found = self._database.execute("SELECT sender FROM works WHERE id = ?", [work]).fetchone()
+        return self.history(found[0], question) if found else []
 
     def _changes(self, condition: str, *values: str | int) -> list[Change]:
         query = f"SELECT * FROM changes WHERE {condition} ORDER BY number"
@@ -196,6 +228,10 @@ class Ledger:
         values = [getattr(record, field.name) for field in fields(record)]
         places = ", ".join("?" * len(values))
         self._database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({places})", values)
+
+
+def _occasion(change: Change) -> tuple[str, int, str]:
+    return change.work, change.seen, change.id
 
 
 def _meaning(change: Change) -> tuple[str, float | None, float | None]:

@@ -1,16 +1,20 @@
 """Apply the ledger to the results: which typed marks stand, and which a person must check."""
 
+from collections.abc import Callable
 from hashlib import sha256
+from math import isfinite
 
 from econkit.coursework.marks.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.ledger import (
     ACCEPTED,
     COMMENT,
+    ITEM,
     MARK,
     SETTLE,
     Change,
     Ledger,
-    open_disputes,
+    latest,
+    rivals,
     standing,
 )
 from econkit.coursework.marks.results import (
@@ -22,10 +26,12 @@ from econkit.coursework.marks.results import (
     Results,
     Settlement,
 )
-from econkit.coursework.marks.rubric import Rubric, Ticks, follow_master
+from econkit.coursework.marks.rubric import Item, Rubric, Ticks, follow_master
+from econkit.errors import EconkitError
 
 CHANGED = "The answer changed after marking."
 ITEM_REMOVED = "An item that was ticked here has been removed from the rubric."
+ITEM_DISPUTED = "Markers disagree about an item that is ticked here."
 ADJUSTED = "Adjusted by the marker."
 
 
@@ -40,7 +46,7 @@ def version(part: Part) -> str:
 
 def settlement(ledger: Ledger, work: str) -> Settlement:
     history = ledger.settlements(work)
-    last, conflict = standing(history, SETTLE), _conflict(history)
+    last, conflict = standing(history, SETTLE), conflict_note(history, in_words)
     return Settlement(last.value if last and not conflict else "", conflict)
 
 
@@ -65,11 +71,10 @@ def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Chan
     """What was typed for this very answer stands. What was typed for another is only offered."""
     answer = version(part)
     own = [change for change in history if change.answer == answer]
-    mark = standing(own, MARK) or standing(history, MARK)
-    comment = standing(own, COMMENT) or standing(history, COMMENT)
+    mark, comment = latest(history, MARK, answer), latest(history, COMMENT, answer)
     part.mark, part.ticked = _worth(mark.value if mark else "", maximum, rubric)
     part.comment = comment.value if comment else ""
-    part.conflict = _conflict(own)
+    part.conflict = conflict_note(own, lambda change: in_words(change, rubric))
 
     looked = mark if mark and mark.answer == answer else None
     old_mark = part.mark is not None and not looked
@@ -82,8 +87,9 @@ def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Chan
         notes.append(CHANGED)
     elif looked and part.mark is not None:
         notes.append(_overtaken(looked, part, maximum))
-    if looked and rubric.has_lost(looked):
-        notes.append(ITEM_REMOVED)
+    if looked and (ticks := Ticks.parse(looked.value)):
+        notes.append(ITEM_REMOVED * (rubric.kept(ticks) != ticks))
+        notes.append(ITEM_DISPUTED * any(id in rubric.disputes for id in ticks.ids))
     if old_mark or (part.mark is None and not accepted):
         notes.append(part.held)
     part.check = " ".join(filter(None, notes))
@@ -93,6 +99,24 @@ def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Chan
             [],
             part.conflict,
         )
+
+
+def check_value(change: Change) -> None:
+    """Refuse a mark or an item that the ledger could not make sense of later."""
+    value, most = change.value, change.maximum or 0
+    if not value or change.field not in (MARK, ITEM) or (change.field, value) == (MARK, ACCEPTED):
+        return
+    try:
+        if change.field == ITEM:
+            sound = isfinite(Item.parse("", value).points)
+        elif ticks := Ticks.parse(value):
+            sound = isfinite(ticks.adjustment)
+        else:
+            sound = 0 <= float(value) <= most
+    except ValueError:
+        sound = False
+    if not sound:
+        raise EconkitError(f"{value} cannot be a mark for {change.question!r}. Give 0 to {most:g}.")
 
 
 def _worth(
@@ -119,20 +143,25 @@ def _overtaken(mark: Change, part: Part, maximum: float) -> str:
     return ""
 
 
-def _conflict(history: list[Change]) -> str:
-    disputes, sentences = open_disputes(history), []
-    for field in dict.fromkeys(dispute.field for dispute in disputes):
-        rivals = [standing(history, field), *(d for d in disputes if d.field == field)]
-        values = dict.fromkeys(f"{_shown(c)} in {c.source}" for c in rivals if c)
-        sentences.append(f"Conflict: the {field} column was {', but '.join(values)}.")
+def conflict_note(history: list[Change], describe: Callable[[Change], str]) -> str:
+    sentences = []
+    for field, changes in rivals(history).items():
+        values = dict.fromkeys(f"{describe(change)} in {change.source}" for change in changes)
+        subject = "a rubric item" if field == ITEM else f"the {field} column"
+        sentences.append(f"Conflict: {subject} was {', but '.join(values)}.")
     return " ".join(sentences)
 
 
-def _shown(change: Change) -> str:
+def in_words(change: Change, rubric: Rubric | None = None) -> str:
+    """What a change typed. Ticks are given as their points and items, if there is a `rubric`."""
     if not change.value:
-        return "emptied"
+        return "removed" if change.field == ITEM else "emptied"
     if change.field != MARK:
         return repr(change.value)
+    if rubric and (ticks := Ticks.parse(change.value)):
+        places = [str(n) for n, item in enumerate(rubric.items, start=1) if item.id in ticks.ids]
+        points = ticks.points(rubric.items, change.maximum or 0)
+        return f"{points:g} (item{'s' * (len(places) > 1)} {', '.join(places) or 'removed'})"
     return "left to the automatic mark" if change.value == ACCEPTED else change.value
 
 

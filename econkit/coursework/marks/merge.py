@@ -1,4 +1,4 @@
-"""`econkit merge`: take in the marking sheet and any copies of it, without running a notebook."""
+"""`econkit merge`: take in the sheet, copies of it and assistants' shares. No notebook is run."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,16 +6,17 @@ from pathlib import Path
 from econkit.coursework.marks.copies import take_own_sheet, take_sheet
 from econkit.coursework.marks.folder import MarksFolder, open_folder
 from econkit.coursework.marks.gradebook import Published, publish
-from econkit.coursework.marks.ledger import SETTLE, Change
+from econkit.coursework.marks.ledger import COMMENT, MARK, Change
 from econkit.coursework.marks.marking import version
 from econkit.coursework.marks.results import Results
+from econkit.coursework.marks.shares import is_share, take_share
 from econkit.coursework.marks.sheet import SHEET
 from econkit.errors import EconkitError
 
 
 def merge(path: Path, copies: Sequence[Path] = ()) -> Published:
     if missing := [copy for copy in copies if not copy.is_file()]:
-        raise EconkitError(f"There is no file {missing[0]}. Give a copy of {SHEET}.")
+        raise EconkitError(f"There is no file {missing[0]}. Give a share, or a copy of {SHEET}.")
     with open_folder(path) as folder:
         results = folder.results()
         if results is None:
@@ -23,7 +24,11 @@ def merge(path: Path, copies: Sequence[Path] = ()) -> Published:
         taken = {path / SHEET: take_own_sheet(folder, results.points)}
         for copy in copies:
             try:
-                taken[copy] = taken.get(copy, []) + take_sheet(folder, copy, results.points)
+                if is_share(copy):
+                    changes = take_share(folder, copy)
+                else:
+                    changes = take_sheet(folder, copy, results.points)
+                taken[copy] = taken.get(copy, []) + changes
             except EconkitError:
                 publish(folder, results)  # the sheets before this one are in the ledger
                 raise
@@ -41,7 +46,7 @@ def _account_of(path: Path, changes: list[Change], folder: MarksFolder, results:
         for name, part in entry.parts.items()
     }
     stale = sum(
-        c.field != SETTLE and (works[c.work].sender, c.question, c.answer) not in current
+        c.field in (MARK, COMMENT) and (works[c.work].sender, c.question, c.answer) not in current
         for c in changes
     )
     account = f"New changes in {path}: {len(changes)}."

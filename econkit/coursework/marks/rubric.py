@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from hashlib import sha256
 from typing import Self
 
-from econkit.coursework.marks.ledger import ITEM, Change, Ledger, standing
+from econkit.coursework.marks.ledger import ITEM, Change, Ledger, rivals, standing
 
 MASTER = "the master"
 TICKED = "ticked"
@@ -51,6 +52,9 @@ class Ticks:
     adjustment: float = 0
 
     def __str__(self) -> str:
+        """With no item, this is a plain number, or no mark at all."""
+        if not self.ids:
+            return f"{self.adjustment:.15g}" if self.adjustment > 0 else ""
         return " ".join([TICKED, f"{self.adjustment:+.15g}", *sorted(self.ids)])
 
     @classmethod
@@ -83,12 +87,31 @@ class Rubric:
         last = (standing(history, ITEM) for history in histories.values())
         return cls([Item.parse(c.answer, c.value) for c in last if c and c.value], histories)
 
-    def has_lost(self, mark: Change) -> bool:
-        """Whether an item of this mark was removed by someone who did not know of the mark."""
-        ticks = Ticks.parse(mark.value) or Ticks()
-        gone = ticks.ids - {item.id for item in self.items}
-        removals = (standing(self.histories.get(id, []), ITEM) for id in gone)
-        return any(not (c and c.source != MASTER and c.comes_after(mark)) for c in removals)
+    def kept(self, ticks: Ticks) -> Ticks:
+        """The ticks without those of items that have been removed."""
+        return Ticks(frozenset(item.id for item in ticks.among(self.items)), ticks.adjustment)
+
+    def in_full(self, master_text: str, maximum: float) -> str:
+        """The master's own words, unless the items have been changed on the marking page."""
+        lines = [(item.points, item.text) for item in self.items]
+        if sorted(lines) == sorted(rubric_lines(master_text, maximum)):
+            return master_text
+        return "\n".join(map(str, self.items))
+
+    @cached_property
+    def disputes(self) -> dict[str, list[Change]]:
+        """The rival versions of each item that two people changed, neither knowing of the other."""
+        found = {id: rivals(history) for id, history in self.histories.items()}
+        return {id: fields[ITEM] for id, fields in found.items() if fields}
+
+
+def guidance(rubric: str) -> str:
+    """What a rubric says before its first item."""
+    for place, line in enumerate(lines := rubric.splitlines()):
+        start, *pieces = POINTS_FIRST.split(line)
+        if pieces or POINTS_LAST.fullmatch(line):
+            return " ".join([*lines[:place], start * bool(pieces)]).strip()
+    return ""
 
 
 def rubric_lines(rubric: str, maximum: float) -> list[tuple[float, str]]:

@@ -1,6 +1,7 @@
 """Write the marking sheet: written answers, automatic marks and files, each on its own tab."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from econkit.coursework.marks.reference import (
     trace,
 )
 from econkit.coursework.marks.results import NEEDS_ATTENTION, Entry, Part, Results
+from econkit.coursework.marks.rubric import Rubric
 from econkit.coursework.notebook import writable
 
 Row = dict[str, str | float | None]
@@ -38,9 +40,15 @@ AUTOMATIC = [*START, "feedback", "automatic", *END]
 FILES = ["file", "student_id", "name", "status", "reason", "settle", "reference"]
 
 
-def write_sheet(path: Path, results: Results, ledger: Ledger) -> None:
-    book, seen = Workbook(write_only=True), ledger.revision()
+def write_sheet(path: Path, results: Results, ledger: Ledger, seen: int) -> None:
+    """The results show every change up to number `seen`."""
+    book = Workbook(write_only=True)
     automatic = [name for name in results.points if name not in results.rubrics]
+    rubrics = {
+        name: Rubric.of(ledger, name).in_full(text, results.points[name])
+        for name, text in results.rubrics.items()
+    }
+    results = replace(results, rubrics=rubrics)
     _tab(book, "written", WRITTEN, _answers(results, results.rubrics, seen))
     _tab(book, "automatic", AUTOMATIC, _answers(results, automatic, seen))
     entries = sorted(results.entries, key=lambda entry: entry.status != NEEDS_ATTENTION)

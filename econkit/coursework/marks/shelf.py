@@ -15,6 +15,7 @@ EVERYONE = ""
 TABLE = "CREATE TABLE IF NOT EXISTS records (work, question, content, PRIMARY KEY (work, question))"
 PUT = """INSERT INTO records VALUES (?, ?, ?)
 ON CONFLICT DO UPDATE SET content = excluded.content WHERE content != excluded.content"""
+BATCH = 200_000  # characters
 
 Put = Callable[[str, str, object], object]
 
@@ -44,11 +45,22 @@ class Shelf:
 
     @contextmanager
     def filling(self, folder: Path) -> Iterator[Put]:
-        """Gives `put(work, question, record)`. The records are saved together, or not at all."""
-        with self._opened(folder) as database, database:
-            yield lambda work, question, record: database.execute(
-                PUT, (work, question, json.dumps(record, default=vars))
-            )
+        """Gives `put(work, question, record)`. Short writes let the marking page read meanwhile."""
+        waiting: list[tuple[str, str, str]] = []
+
+        def save() -> None:
+            with database:
+                database.executemany(PUT, waiting)
+            waiting.clear()
+
+        def put(work: str, question: str, record: object) -> None:
+            waiting.append((work, question, json.dumps(record, default=vars)))
+            if sum(len(content) for _, _, content in waiting) > BATCH:
+                save()
+
+        with self._opened(folder) as database:
+            yield put
+            save()
 
     @contextmanager
     def _opened(self, folder: Path) -> Iterator[sqlite3.Connection]:

@@ -29,17 +29,15 @@ def show_published(published: Published, folder: Path) -> None:
     if published.newly_settled:
         print("Files have been settled since the last run, so run `econkit grade` again.")
     elif held:
-        print("Settle the files above on the sheet's 'files' tab, then run `econkit grade` again.")
-    if checks:
-        print("For each answer to check, type its mark, or delete its note under 'check'.")
+        print("Settle the files above, on screen or in the sheet. Then run `econkit grade` again.")
     if any(entry.untimed for entry in entries):
         print(
             f"Where lateness is unknown, run `econkit deadline {folder} --student ID` with "
             '--handed-in TIME, --handed-in "on time" or --waive. Without --student, '
             '--handed-in "on time" covers every file of which the platform says nothing.'
         )
-    if counts[UNFINISHED]:
-        print("Finish the marking in the sheet, then run `econkit export`.")
+    if counts[UNFINISHED] or held:
+        print(f"Run `econkit mark {folder}` to finish the marking, and then `econkit export`.")
 
 
 def show_stated(stated: Stated, folder: Path) -> None:

@@ -136,7 +136,7 @@ def test_a_forbidden_bubblewrap_gets_the_remedy_that_the_guide_gives(monkeypatch
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(EconkitError, match=r"Permission denied.*Ubuntu 24\.04") as refusal:
         sandbox.sandboxed_python([])
-    guide = (Path(__file__).parents[3] / "docs/instructors.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[3] / "docs/instructors/marking.md").read_text(encoding="utf-8")
     assert str(refusal.value).split("\n\n")[1] in guide
 
 

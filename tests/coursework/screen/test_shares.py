@@ -1,0 +1,126 @@
+import random
+import shutil
+
+import pytest
+
+from tests.coursework.screen.conftest import IDS
+from tests.coursework.window import Window
+
+
+def share(office, *arguments, status=0):
+    names = [word for word in arguments if word in ("anna", "ben")]
+    files = [office.room / f"{name}.marks" for name in names]
+    office.run("share", office.marks, *files, *arguments[len(names) :], status=status)
+    return files
+
+
+def test_a_share_holds_only_its_own_answers_and_no_names(office):
+    ids = ["2027001", "2027002", "2027003"]
+    texts = dict(zip(ids, ["Apples.", "Pears.", "Plums."], strict=True))
+    files = {f"Ann Lee{i}_{i}_assignsubmission_file/q.ipynb": office.work(i, texts[i]) for i in ids}
+    office.grade(files)
+    (anna,) = share(office, "anna", "--questions", "why", "--students", *ids[:2])
+    content = anna.read_bytes()
+    assert b"Apples." in content and b"Pears." in content
+    assert not any(word in content for word in (b"Plums.", b"20270", b"Lee", b"x.var("))
+    window = Window(office.marks).press("n")
+    assert "Plums." in window.text()
+    assert "2 with assistants" in window.press("0", "n").text()
+
+
+def test_several_files_divide_the_class(graded):
+    files = share(graded, "anna", "ben")
+    shutil.move(graded.marks, away := graded.room / "away")
+    for file in files:
+        window = Window(file).press("n")
+        while window.page.select("#marks"):
+            assert "centre" in window.press("w").text(".paper")
+            window.press("f", "n")
+    shutil.move(away, graded.marks)
+    assert [row["total"] for row in graded.merge(*files).values()] == ["10"] * 3
+    assert "anna.marks: 2." in graded.said and "ben.marks: 1." in graded.said
+
+
+def test_an_assistant_revises_their_own_mark_and_an_old_copy_undoes_nothing(graded):
+    (anna,) = share(graded, "anna")
+    window = Window(anna).open("001").press("1").comment("First.")
+    first = shutil.copy(anna, graded.room / "first.marks")
+    window.press("2")
+    assert graded.merge(anna)["001"]["why"] == "2"
+    window.press("1").comment("Second.").item("e2", "1", "the root")
+    renamed = shutil.copy(anna, graded.room / "anna (1).bin")
+    assert graded.merge(renamed, first, anna)["001"]["why"] == "1"
+    assert graded.row("001")["comment"] == "Second."
+
+
+def test_a_conflict_is_shown_and_settled_on_the_page_and_stays_settled(graded):
+    (anna,) = share(graded, "anna")
+    hers, mine = Window(anna), Window(graded.marks)
+    hers.open("001").press("1").open("002").press("1").open("003").press("1", "1")
+    mine.open("001").press("2").open("002").press("2").open("003").press("f")
+    graded.merge(anna, status=1)
+    assert "1.5 (item 2) in the marking page, but 0.5 (item 1) in anna.marks" in graded.said
+    assert mine.open("001").press("d").mark == ("0.5", "Marked")
+    hers.open("002").press("1", "2")  # she comes round to the other mark
+    assert [row["why"] for row in graded.merge(anna, anna).values()] == ["0.5", "1.5", "2"]
+
+
+def test_rubric_changes_merge_and_their_conflicts_hold_back_the_totals(graded):
+    anna, ben = (share(graded, name)[0] for name in ("anna", "ben"))
+    Window(anna).open("001").item("i", "-0.5", "Vague.").item("e2", "1", "law").press("2", "3")
+    Window(ben).open("002").item("e2", "1.25", "law").item("i", "0.25", "Neat.").press("2", "3")
+    assert graded.merge(anna, ben, status=1)["001"]["total"] == ""
+    window = Window(graded.marks).open("001")
+    assert "1.25: law in ben.marks" in window.text(".conflict")
+    window.click(".conflict button:last-child")
+    assert [row["total"] for row in graded.merge(ben, anna).values()] == ["8.75", "9.5", ""]
+
+
+def test_a_tick_of_an_item_that_was_removed_meanwhile_must_be_checked(graded):
+    (anna,) = share(graded, "anna")
+    Window(anna).open("001").press("f")
+    window = Window(graded.marks).open("001").press("e1").click("[data-ask]")
+    graded.merge(anna)
+    assert window.go().mark == ("1.5", "To check")
+
+
+def test_one_file_in_two_hands_gives_a_conflict(graded):
+    (anna,) = share(graded, "anna")
+    twin = shutil.copy(anna, graded.room / "twin.marks")
+    Window(anna).open("001").press("f")
+    Window(twin).open("001").press("0")
+    graded.merge(anna, twin, status=1)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_order_of_work_and_merges_ends_with_the_assistants_last_word(graded, seed):
+    rng, (anna,) = random.Random(seed), share(graded, "anna")
+    window, copies = Window(anna), []
+    for step in range(24):
+        window.open(rng.choice(IDS)).press(rng.choice("1120fx"))
+        copies.append(shutil.copy(anna, graded.room / f"{step}.marks"))
+        if step % 6 == 5:
+            graded.merge(*rng.sample(copies, 3))
+    rows = graded.merge(*rng.sample(copies, len(copies)))
+    assert [rows[i]["why"] for i in IDS] == [window.open(i).mark[0] for i in IDS]
+
+
+def test_slips_are_refused_by_name(graded):
+    (anna,) = share(graded, "anna")
+    for arguments, message in [
+        (["anna"], "may hold marks"),
+        (["ben", "--questions", "how"], "no question 'how'"),
+        (["ben", "--students", "9"], "the ID '9'"),
+    ]:
+        share(graded, *arguments, status=1)
+        assert message in graded.said
+    (cut := graded.room / "cut.marks").write_bytes(anna.read_bytes()[:5000])
+    for command in (["merge", graded.marks, cut], ["mark", cut]):
+        graded.run(*command, status=1)
+        assert "is damaged" in graded.said
+    graded.run("mark", graded.room / "nowhere", status=1)
+    assert "Run `econkit grade` first" in graded.said
+    graded.marks = graded.room / "other"
+    graded.grade()
+    graded.merge(anna, status=1)
+    assert "another marks folder" in graded.said
