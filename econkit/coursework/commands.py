@@ -99,7 +99,7 @@ def _add_rubric_option(command: Any) -> None:
 
 def _remember_rubric_option(arguments: Namespace) -> None:
     from econkit.coursework.marks.folder import open_folder
-    from econkit.coursework.marks.verdicts import SHOW_RUBRIC
+    from econkit.coursework.marks.marked_work import SHOW_RUBRIC
 
     if arguments.show_rubric is not None:
         with open_folder(arguments.folder) as folder:

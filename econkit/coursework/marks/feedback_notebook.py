@@ -7,9 +7,9 @@ from typing import Any
 from markupsafe import Markup
 
 from econkit.coursework.marks.inert import InertCell, fenced
+from econkit.coursework.marks.marked_work import MarkedWork, Verdict
 from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.templating import macro
-from econkit.coursework.marks.verdicts import MarkedWork, Verdict
 
 # Without a kernel's name, JupyterLab opens with a question.
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from econkit.coursework.marks.folder import REPORT, MarksFolder
+from econkit.coursework.marks.marked_work import Teller, is_withheld
 from econkit.coursework.marks.overview import Summary
 from econkit.coursework.marks.results import Entry, Results, load, save
 from econkit.coursework.marks.templating import macro, template
-from econkit.coursework.marks.verdicts import Teller, is_withheld
 from econkit.drafts import replacing
 from econkit.markup import STYLE
 

@@ -11,9 +11,9 @@ from econkit.coursework.intake.platforms import origin
 from econkit.coursework.intake.roster import Student, is_same_person
 from econkit.coursework.marks.feedback_notebook import feedback_notebook
 from econkit.coursework.marks.folder import MarksFolder
+from econkit.coursework.marks.marked_work import Teller
 from econkit.coursework.marks.pages import page_name
 from econkit.coursework.marks.results import Entry, Results
-from econkit.coursework.marks.verdicts import Teller
 from econkit.drafts import replacing
 
 
