@@ -72,7 +72,7 @@ def submission(handout: NotebookNode, solutions: Mapping[str, str], student: str
     work = deepcopy(handout)
     for cell in work.cells:
         source = solutions.get(tag(cell), cell.source)
-        source = re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", source)
+        source = re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION.*\n?", "", source)
         cell.source = source.replace('STUDENT_ID = ""', f'STUDENT_ID = "{student}"')
         if spoilt and tag(cell) == spoilt:
             cell.source += f"\n{spoilt} *= 1.3"
