@@ -150,16 +150,18 @@ def try_explorers(python: str, scratch: Path) -> None:
 
 def move(box, explorer) -> None:
     """Step each control once, in the browser and in our own copy of the explorer alike."""
-    sliders, menus = iter(box.locator(".ui-slider-handle").all()), iter(box.locator("select").all())
+    sliders, menus = (iter(box.locator(kind).all()) for kind in (".widget-slider", "select"))
     for control in explorer.controls.values():
         if hasattr(control, "index"):
             control.index = (control.index + 1) % len(control.options)
             next(menus).select_option(index=control.index)
         else:
-            # The classic slider's own rounding can keep it from its top step, so go down.
-            is_up = control.value == control.min
-            control.value = round(control.value + control.step * (1 if is_up else -1), 10)
-            next(sliders).press("ArrowRight" if is_up else "ArrowLeft")
+            slider = next(sliders)
+            readout = slider.locator(".widget-readout")
+            before, key = readout.inner_text(), "Right" if control.value == control.min else "Left"
+            slider.locator(".ui-slider-handle").press(f"Arrow{key}")
+            expect(readout).not_to_have_text(before)
+            control.value = float(readout.inner_text().replace("−", "-"))
     if explorer.film.resample:
         explorer.new_sample()
         box.locator("[name=resample]").click()
