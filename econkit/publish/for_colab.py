@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell
 from econkit.publish.course import Chapter, Course
 from econkit.publish.edition import as_bytes
 from econkit.publish.launch import COLAB, NOTEBOOKS, colab_address
-from econkit.publish.links import LINK, add_cell, edit_cell, mended, target
+from econkit.publish.links import LINK, add_cell, edit_cell, forget_progress, mended, target
 
 SET_UP = """\
 # On Colab, run this cell first, and again whenever you reconnect. It installs the course.
@@ -39,6 +39,7 @@ def colab_copies(course: Course) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for chapter in course.chapters:
         notebook = notebooks[chapter.name]
+        forget_progress(notebook)
         for cell in notebook.cells:
             files |= _adapt(course, chapter, cell, places)
         folder = posixpath.dirname(chapter.name)

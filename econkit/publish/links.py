@@ -33,6 +33,8 @@ def mended(course: Course, chapter: Chapter) -> NotebookNode:
     if chapter.kind == "start" and course.weeks and usual:
         edit_text(notebook, lambda text: _begin_with(text, usual[0], course.weeks[0]))
         edit_text(notebook, lambda text: TABLE.sub(lambda old: _table(course, old, text), text))
+    if course.weeks != usual or course.dropped:
+        forget_progress(notebook)
     if chapter.kind == "week":
         _point_onward(notebook, chapter, _after(chapter, usual), _after(chapter, course.weeks))
     edit_text(notebook, lambda text: LINK.sub(lambda link: _follow(course, chapter, link), text))
@@ -45,6 +47,13 @@ def read_notebook(path: Path) -> NotebookNode:
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise EconkitError(f"{path} is damaged. Open it in JupyterLab, and save it.") from None
     return notebook
+
+
+def forget_progress(notebook: NotebookNode) -> None:
+    """The stored table of progress links to every notebook of the whole course."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.source.strip() == "ek.progress()":
+            cell.outputs, cell.execution_count = [], None
 
 
 def edit_text(notebook: NotebookNode, change: Callable[[str], str]) -> None:

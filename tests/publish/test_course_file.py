@@ -82,6 +82,8 @@ def test_links_follow_any_choice(tmp_path, seed):
         return [posixpath.normpath(posixpath.join(name, "..", unquote(path))) for path in paths]
 
     assert {link for name in texts for link in links(name, texts[name])} == set(texts)
+    gone = [chapter.name.encode() for chapter in course.dropped]
+    assert [name for name in texts if any(one in files[name] for one in gone)] == []
     order = [week.name for week in course.weeks]
     assert [week_number(name) or name for name in order] == weeks
     table = re.search(r"\| Week \|.*?\n\n", texts[START], re.DOTALL)[0]
