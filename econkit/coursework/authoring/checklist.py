@@ -70,7 +70,7 @@ download whenever you pause. To carry on, drag your file into its file list."""
 ON_COLAB = """\
 To hand in: choose File → Download → Download .ipynb, and upload that file.
 To keep your work, choose File → Save a copy in Drive."""
-UNSEEN = """
+NOT_SHOWN = """
 Colab did not show this check the notebook, so it read only the cells that
 you ran. Choose Runtime → Restart session and run all to be sure of those."""
 
@@ -160,7 +160,7 @@ def review(
     heading = "To look at:" if lines else "Every question has an answer of the right shape."
     for cell in _deleted(outline, saved):
         lines += [PUT_BACK, indent(cell.source, "    ")]
-    lines += [UNSEEN] if on_colab() and not saved else []
+    lines += [NOT_SHOWN] if on_colab() and not saved else []
     print(heading, *lines, CLOSING, ON_COLAB if on_colab() else ON_JUPYTER, sep="\n")
 
 
