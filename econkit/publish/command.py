@@ -31,8 +31,8 @@ def add_command(subparsers: Any) -> None:
 def _publish(arguments: Namespace) -> None:
     if missing := [tool for tool in TOOLS if not find_spec(tool)]:
         raise EconkitError(
-            f"Publishing needs {listing(missing)}, from the optional extra 'publish'. In the "
-            "folder of econkit's repository, run: python -m pip install --editable '.[publish]'"
+            f"Publishing needs {listing(missing)}, from the optional extra 'publish'. To get "
+            f"what is missing, run: python -m pip install {' '.join(missing)}"
         )
     from econkit.publish.build import publish
     from econkit.publish.course import read_course

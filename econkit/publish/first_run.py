@@ -41,6 +41,11 @@ def with_outputs(_: Path, name: str, notebook: Any, files: dict[str, Path]) -> A
             record_timing=False,
             store_widget_state=False,
         ).execute(cwd=folder, cleanup_kc=True)
+    # The result is kept in the site, and warnings and tracebacks name folders of this computer.
+    for cell in filter(lambda cell: cell.cell_type == "code", notebook.cells):
+        cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+        for output in cell.outputs:
+            output.pop("traceback", None)
     return notebook
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from econkit.exercises.answer_cells import labels_in
-from econkit.snapshots import OURS
+from econkit.snapshots import OURS, WIDGET_POINTER
 
 Output = dict[str, Any]  # as nbformat stores it
 
@@ -130,8 +130,10 @@ def read_lesson(name: str, notebook: Any, folder: Path | None = None) -> Lesson:
     for block in _cells(notebook, attachments):
         blocks[-1:] = _joined(blocks[-1], block) if blocks else [block]
     title = PurePosixPath(name).stem
-    if blocks and isinstance(blocks[0], Prose) and (found := TITLE.match(blocks[0].text)):
-        title, blocks[0] = found[1].strip(), Prose(blocks[0].text[found.end() :])
+    texts = [(place, block.text) for place, block in enumerate(blocks) if isinstance(block, Prose)]
+    for place, text in texts[:1]:
+        if found := TITLE.match(text):
+            title, blocks[place] = found[1].strip(), Prose(text[found.end() :])
     return Lesson(name, title, [block for block in blocks if block != Prose("")], attachments)
 
 
@@ -168,16 +170,24 @@ def _cells(notebook: Any, attachments: dict[str, Any]) -> Iterator[Block]:
         shown = [output for output in cell.outputs if OURS not in output.get("metadata", {})]
         if len(shown) < len(cell.outputs) or COURSE_EXPLORER.search(source):
             yield ExplorerCall(source, shown)
+        elif (labels := labels_in(source)) and "..." in source:
+            # An answer cell's stored output only says to fill in the blanks.
+            asking = Exercise(labels[0], f"Exercise {labels[0]}", "", {}, source)
+            yield asking if len(labels) == 1 else WorkedCode(source, [])
         else:
-            yield WorkedCode(source, shown)
+            yield WorkedCode(source, list(filter(_is_for_readers, shown)))
+
+
+def _is_for_readers(output: Output) -> bool:
+    """A widget needs a kernel, and a warning names files on the author's computer."""
+    return output.get("name") != "stderr" and WIDGET_POINTER not in output.get("data", {})
 
 
 def _joined(last: Block, block: Block) -> list[Block]:
     """What two neighbours become: often a question takes in its next cell."""
     match last, block:
-        case Prose(text), WorkedCode(source, is_hidden=False) if len(labels_in(source)) == 1:
-            if "..." in source:
-                return _asked(text, source)
+        case Prose(text), Exercise() if found := _last_question(text):
+            return [Prose(text[: found.start()].strip()), _asked(found, block)]
         case Prediction(), ExplorerCall():
             return [last, replace(block, prediction=last)]
         case Prediction(), _:
@@ -201,11 +211,9 @@ def _last_question(text: str) -> re.Match[str] | None:
     return ASKING.match(text, headings[-1].start()) if headings else None
 
 
-def _asked(text: str, source: str) -> list[Block]:
-    """An answer cell and the text above it, which may end in its heading and prompt."""
-    [label] = labels_in(source)
-    if not (found := _last_question(text)):
-        return [Prose(text), Exercise(label, f"Exercise {label}", "", {}, source)]
-    kind = Prediction if found[1].startswith("Prediction") else Exercise
-    prompt, options = OPTION.sub("", found[3]).strip(), dict(OPTION.findall(found[3]))
-    return [Prose(text[: found.start()].strip()), kind(label, found[1], prompt, options, source)]
+def _asked(question: re.Match[str], cell: Exercise) -> Exercise:
+    """An answer cell, with the heading and prompt above it."""
+    heading, _, text = question.groups()
+    kind = Prediction if heading.startswith("Prediction") else Exercise
+    options = dict(OPTION.findall(text))
+    return kind(cell.label, heading, OPTION.sub("", text).strip(), options, cell.source)

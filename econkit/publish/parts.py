@@ -1,7 +1,7 @@
 """The site is made in parts, on every core. A part is made again only if it could have changed."""
 
 import os
-import sys
+import sysconfig
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
@@ -25,6 +25,7 @@ Key = TypeVar("Key")
 PACKAGE = Path(__file__).resolve().parents[1]
 # A new version of one of these may draw or typeset differently.
 LIBRARIES = {"furo", "math-core", "matplotlib", "mistune", "numpy", "pandas", "scipy", "sphinx"}
+INSTALLED = [Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")]
 WORKER_MEMORY = 500e6  # bytes
 
 
@@ -121,7 +122,7 @@ class Builder:
     def _source(self, path: Path) -> tuple[str, str, str] | None:
         """A file that a part read, with its digest, unless it is a library's or a passing one."""
         path = path.resolve()
-        is_library = any(path.is_relative_to(top) for top in (sys.prefix, sys.base_prefix))
+        is_library = any(map(path.is_relative_to, INSTALLED))
         for root, top in self.roots.items():
             if path.is_relative_to(top) and path.is_file() and (top == PACKAGE or not is_library):
                 # If it was saved during this build, the part may have read the older version.

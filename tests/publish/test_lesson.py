@@ -6,7 +6,7 @@ from dataclasses import astuple
 
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from econkit.markup import markdown
 from econkit.publish.lesson import (
@@ -20,6 +20,7 @@ from econkit.publish.lesson import (
     read_lesson,
 )
 from econkit.publish.wrapping import let_wrap
+from econkit.snapshots import WIDGET_POINTER
 from tests.notebooks import course
 
 NOT_WORDS = [
@@ -115,3 +116,21 @@ def test_wrapping_keeps_every_symbol_and_breaks_only_outside_brackets():
         *["y", "=β0+β1(x1+x2=−1)+ui,", "z", "=1"],
     ]
     assert soup.select_one(".unbroken").get_text() == "ui,"
+
+
+def test_what_needs_a_kernel_is_left_out():
+    widget = new_output("display_data", {WIDGET_POINTER: {}, "text/plain": "IntSlider()"})
+    cells = [
+        new_code_cell("import secret_helper", metadata={"tags": ["remove-cell"]}),
+        new_markdown_cell('# Late title\n\nStay. <span class="notebook-only">Go.</span>'),
+        new_code_cell("slider", outputs=[widget, new_output("stream", name="stderr", text="!")]),
+        new_code_cell('ek.check("a", ...)', outputs=[new_output("stream", text="Your turn.")]),
+    ]
+    lesson = read_lesson("mine.ipynb", new_notebook(cells=cells))
+    assert lesson.title == "Late title"
+    assert lesson.blocks == [
+        WorkedCode("import secret_helper", [], is_hidden=True),
+        Prose("Stay."),
+        WorkedCode("slider", []),
+        Exercise("a", "Exercise a", "", {}, 'ek.check("a", ...)'),
+    ]

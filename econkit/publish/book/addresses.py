@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 DOWNLOADS = "notebooks"
 FRONT = "index"
-RESERVED = {FRONT, "search"}  # Sphinx writes pages of these names
+RESERVED = {FRONT, "genindex", "modindex", "search", "self"}  # these mean something to Sphinx
 
 
 def page_of(name: str) -> str:

@@ -112,10 +112,13 @@ def _mend_links(soup: BeautifulSoup, page: str, around: Surroundings) -> None:
 def _file_pictures(soup: BeautifulSoup, page: str, folder: Path) -> None:
     """As a file of its own, a picture is fetched only when the reader comes near it."""
     for picture in soup.select("img[src]"):
-        found = re.fullmatch(r"data:(image/[\w+]+);base64,(.*)", str(picture["src"]), re.DOTALL)
-        if not (found and (suffix := mimetypes.guess_extension(found[1]))):
+        kind, _, encoded = str(picture["src"]).removeprefix("data:").partition(";base64,")
+        try:
+            content, suffix = b64decode(encoded), mimetypes.guess_extension(kind)
+        except ValueError:
             continue
-        content = b64decode(f"{found[2]}==")
+        if not (content and suffix):
+            continue
         name = f"{PICTURES}/{page}/{sha256(content).hexdigest()[:16]}{suffix}"
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
