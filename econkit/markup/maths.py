@@ -1,5 +1,6 @@
 """LaTeX as MathML, which browsers typeset themselves."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -14,6 +15,10 @@ LONGEST = 4000
 # Jupyter's MathJax knows these, and the converter does not allow them in a formula.
 MACROS = {"mbox": r"\text{#1}", "bold": r"\mathbf{#1}", "small": "", "normalsize": "", "large": ""}
 
+# Chrome does not stretch an arrow to its label, nor enlarge a bracket that carries a script.
+MACROS |= {"arrowbelow": r"\overset{#1}{\longrightarrow}"}
+SCRIPTED_BRACKET = re.compile(r"(<(?:msub|msup|msubsup)>)(<mo minsize[^<]*</mo>)")
+
 _converter = LatexToMathML(macros=MACROS, allow_unreliable_rendering=True, fancy_error=False)
 
 
@@ -24,6 +29,8 @@ def formula(latex: str, display: bool = False) -> Markup:
     if len(latex) > LONGEST:
         return as_typed
     try:
-        return Markup(_converter.convert_with_local_state(latex, displaystyle=display))
+        steady = latex.replace(r"\xrightarrow{", r"\arrowbelow{")
+        mathml = _converter.convert_with_local_state(steady, displaystyle=display)
     except LatexError:
         return as_typed
+    return Markup(SCRIPTED_BRACKET.sub(r"\1<mrow><mi></mi>\2</mrow>", mathml))

@@ -38,8 +38,7 @@ class Compositor:
         return Markup(re.sub(r"(?s)\A<h1>|</h1>\s*\Z", "", self.prose(f"# {one_line}")))
 
     def outputs(self, stored: Iterable[Output]) -> Markup:
-        """Warnings are left out, since they name files on the author's computer."""
-        return self.polished(markup.outputs(o for o in stored if o.get("name") != "stderr"))
+        return self.polished(markup.outputs(stored))
 
     def still(self, stored: Iterable[Output]) -> Markup:
         """An explorer's stored picture."""
