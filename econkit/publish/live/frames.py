@@ -19,9 +19,10 @@ from econkit.publish.live.stops import Axis, Place, refine, size, tile_shape, ti
 from econkit.widgets.canvas import Canvas
 from econkit.widgets.film import Film
 
-# One explorer's allowance. The settings that its text needs may overrun it by this factor.
+# One explorer's allowance. The settings that its text needs may overrun it.
 FRAMES, BYTES, SECONDS = 1500, 4_000_000, 40
 OVERRUN = 3
+MOST_SECONDS = 300  # far over the allowance, so that a slow computer can still build the course
 FILE_BYTES = 150_000
 TRIALS = 10
 
@@ -65,17 +66,18 @@ def spend_allowance(film: Film, axes: Sequence[Axis]) -> list[int]:
         times.append(time.thread_time() - start)
     frame_bytes = len(_packed(frames)) / TRIALS
     seconds = max(sum(sorted(times)[:-1]) / (TRIALS - 1), 1e-6)  # the slowest may have imported
-    allowed = int(min(FRAMES, BYTES / frame_bytes, SECONDS / seconds))
-    if size(axes) > OVERRUN * allowed:
+    fitting = min(FRAMES, BYTES / frame_bytes)
+    most = int(min(OVERRUN * fitting, MOST_SECONDS / seconds))
+    if size(axes) > most:
         named = zip(["samples", *film.controls], stops, strict=True)
         raise EconkitError(
             f"The explorer {film.draw.__name__} needs {size(axes):,} frames on a web page "
             f"({' × '.join(f'{len(values)} of {name}' for name, values in named)}), and there is "
-            f"room for {OVERRUN * allowed:,} at {1000 * seconds:.0f} ms and "
+            f"room for {most:,} at {1000 * seconds:.0f} ms and "
             f"{frame_bytes / 1000:.1f} kB each. Give it fewer controls, open its sliders at one "
             "end, or name fewer values in its text."
         )
-    refine(axes, allowed)
+    refine(axes, int(min(fitting, SECONDS / seconds)))
     return tile_shape(axes, int(FILE_BYTES / frame_bytes))
 
 

@@ -19,21 +19,31 @@ def _statements(source: str) -> list[ast.stmt]:
     return []
 
 
-def _names(statement: ast.stmt) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+def _names(code: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(code) if isinstance(node, ast.Name)}
 
 
-def _set_by(statement: ast.stmt) -> set[str]:
-    """The names that a statement may set or change."""
-    match statement:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return {name}
-        case ast.Assign(targets):
-            return {name for target in targets for name in _names(ast.Expr(target))}
-        case ast.Expr():
-            return set()
-    nodes = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    return {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
+def _changed_by(statement: ast.stmt) -> set[str]:
+    """The names that a statement may set, or change in place."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    changed = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(owner))):  # as in rows.append(row)
+                changed |= _names(owner)
+            case ast.expr() if isinstance(getattr(node, "ctx", None), ast.Store):
+                changed |= _names(node)
+    return changed
+
+
+def _always_runs(statement: ast.stmt) -> bool:
+    decorators = map(ast.unparse, getattr(statement, "decorator_list", []))
+    return (
+        any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.walk(statement))
+        or ast.unparse(statement).startswith("sys.path.")
+        or any("exercise(" in decorator for decorator in decorators)
+    )
 
 
 def groundwork(lesson: Lesson, block: Block, code: str = "") -> list[str]:
@@ -46,11 +56,12 @@ def groundwork(lesson: Lesson, block: Block, code: str = "") -> list[str]:
     earlier = [statement for cell in cells for statement in _statements(cell)]
     kept = _statements(code)[::-1]
     needed = {name for statement in kept for name in _names(statement)}
+    # A call such as ek.plot.fit(...) shows something, and changes nothing in its module.
+    aliases = (node for one in earlier for node in ast.walk(one) if isinstance(node, ast.alias))
+    modules = {alias.asname or alias.name for alias in aliases}
     for statement in reversed(earlier):
-        decorators = map(ast.unparse, getattr(statement, "decorator_list", []))
-        registers = any("exercise(" in decorator for decorator in decorators)
-        imports = isinstance(statement, ast.Import | ast.ImportFrom)
-        if imports or registers or _set_by(statement) & needed:
+        changed = _changed_by(statement) - (modules if isinstance(statement, ast.Expr) else set())
+        if _always_runs(statement) or changed & needed:
             kept.append(statement)
             needed |= _names(statement)
     return [ast.unparse(statement) for statement in reversed(kept)]

@@ -59,11 +59,11 @@ function guardAnswer(label) {
   const folds = [...document.querySelectorAll("details[data-answers]")]
   const fold = folds.find(fold => fold.dataset.answers === label)
   if (!fold) return () => {}
-  const guard = Object.assign(document.createElement("p"), { className: "econkit-guard" })
+  const guard = Object.assign(document.createElement("div"), { className: "econkit-guard" })
   const reveal = Object.assign(document.createElement("button"), { textContent: "Show it anyway" })
   const tried = yes => fold.classList.toggle("econkit-untried", !yes)
   reveal.onclick = () => (tried(true), fold.querySelector("summary").focus())
-  guard.append(UNTRIED, " ", reveal)
+  guard.append(Object.assign(document.createElement("p"), { textContent: UNTRIED }), reveal)
   fold.append(guard)
   return tried
 }
