@@ -7,20 +7,47 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from econkit.plot.style import Style
 
 
-class Mark(Artist):
-    """Points and a style. Matplotlib's line or polygon is made from them only if it is needed."""
+class Sketch(Artist):
+    """Stands for one of matplotlib's artists, which is made only if it has to be drawn."""
 
-    def __init__(self, points: ArrayLike, style: Style, filled: bool = False) -> None:
+    def __init__(self, style: Style, zorder: float) -> None:
         super().__init__()
-        self.points, self.style, self.filled = np.asarray(points, float), style, filled
-        self.zorder = style.get("zorder", (Polygon if filled else Line2D).zorder)
+        self.style, self.zorder = style, style.get("zorder", zorder)
         if "transform" in style:
             self.set_transform(style["transform"])
+
+    def set_clip_path(self, path: Any, transform: Any = None) -> None:
+        """Matplotlib is slow to work this out, and `draw` does without it."""
+
+
+class Word(Sketch):
+    """Text at a point, with the keywords ha, va, size, weight, color and transform."""
+
+    def __init__(self, x: float, y: float, text: str, style: Style) -> None:
+        super().__init__(style, Text.zorder)
+        self.x, self.y, self.text = x, y, text
+
+    def artist(self) -> Artist:
+        return Text(self.x, self.y, self.text, clip_on=False, **self.style)
+
+    def draw(self, renderer: Any) -> None:
+        made = self.artist()
+        made.set_figure(self.figure)
+        made.draw(renderer)
+
+
+class Mark(Sketch):
+    """A line, dots or a filled shape."""
+
+    def __init__(self, points: ArrayLike, style: Style, filled: bool = False) -> None:
+        super().__init__(style, (Polygon if filled else Line2D).zorder)
+        self.points, self.filled = np.asarray(points, float), filled
 
     def artist(self) -> Artist:
         if self.filled:
@@ -36,12 +63,9 @@ class Mark(Artist):
         made.set_clip_box(self.axes.bbox if self.axes else None)
         made.draw(renderer)
 
-    def set_clip_path(self, path: Any, transform: Any = None) -> None:
-        """Matplotlib is slow to work this out, and `draw` does without it."""
-
 
 class Sketchpad(Axes):
-    """Axes that keep marks as they are. All other axes get matplotlib's own lines and polygons."""
+    """Axes that keep marks as they are. All other axes get matplotlib's own artists."""
 
     fitted = True  # whether its height will be fitted to what is drawn
 
@@ -50,5 +74,5 @@ class Sketchpad(Axes):
             super().update_datalim(xys, updatex=False, updatey=updatey)
 
 
-def place(ax: Axes, mark: Mark) -> None:
+def place(ax: Axes, mark: Mark | Word) -> None:
     ax.add_artist(mark if isinstance(ax, Sketchpad) else mark.artist())

@@ -11,6 +11,7 @@ from itertools import pairwise
 from threading import Lock
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -74,11 +75,19 @@ def fit_heights(axes: Sequence[Axes], panels: Sequence[Panel]) -> None:
             ax.set_ylim(0, 1.06 * ax.dataLim.y1)
 
 
+def _keep_memory_at_hand() -> None:
+    """Linux's allocator hands a frame's arrays back to the system, and getting them again can
+    double the next frame's time. Once it has freed a large block, it keeps up to twice that much.
+    """
+    np.empty(16_000_000, np.uint8)
+
+
 class Canvas:
     """One kept figure. It is made without pyplot, so a notebook never shows it by itself."""
 
     def __init__(self, panels: Sequence[Panel]) -> None:
         self.panels = panels
+        _keep_memory_at_hand()
         with house_style():
             figure = Figure(FIGURE_SIZE, DPI, layout="constrained")
             self.agg = FigureCanvasAgg(figure)

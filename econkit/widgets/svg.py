@@ -16,7 +16,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, Transform
 
-from econkit.plot.sketch import Mark
+from econkit.plot.sketch import Mark, Word
 from econkit.widgets.pens import EM, GRID, LOOKS, Recorder, paint, pens_for
 
 ANCHORS = {"left": "start", "center": "middle", "right": "end"}
@@ -41,7 +41,9 @@ def _pieces(artist: Artist, to_grid: Transform) -> Iterator[str]:
     if type(artist) is Mark and artist.style.keys() <= LOOKS:
         yield from _mark(artist, to_grid)
     elif type(artist) is Text and "$" not in artist.get_text():
-        yield _words(artist, to_grid)
+        yield _word(_as_word(artist), to_grid)
+    elif type(artist) is Word and "$" not in artist.text:
+        yield _word(artist, to_grid)
     elif type(artist) is PolyCollection and len(artist.get_facecolor()) > 1:
         yield _tiles(artist, to_grid)
     else:
@@ -75,11 +77,19 @@ def _tiles(tiles: Any, to_grid: Transform) -> str:
     return f"<g{edge}>{shapes % numbers}</g>"
 
 
-def _words(text: Any, to_grid: Transform) -> str:
-    x, y = (text.get_transform() + to_grid).transform(text.get_unitless_position())
+def _as_word(text: Any) -> Word:
+    style = {"ha": text.get_ha(), "va": text.get_va(), "size": text.get_size()}
+    style |= {"weight": text.get_weight(), "color": text.get_color()}
+    x, y = text.get_unitless_position()
+    return Word(x, y, text.get_text(), style | {"transform": text.get_transform()})
+
+
+def _word(word: Word, to_grid: Transform) -> str:
+    x, y = to_grid.transform(word.get_transform().transform((word.x, word.y)))
+    style = word.style
     return (
-        f'<text x="{x / GRID:.2%}" y="{y / GRID:.2%}" dy="{DROPS[text.get_va()]}em" '
-        f'text-anchor="{ANCHORS[text.get_ha()]}" font-size="{text.get_size() / EM:.2f}em" '
-        f'font-weight="{text.get_weight()}"{paint("fill", text.get_color())}>'
-        f"{escape(text.get_text())}</text>"
+        f'<text x="{x / GRID:.2%}" y="{y / GRID:.2%}" dy="{DROPS[style["va"]]}em" '
+        f'text-anchor="{ANCHORS[style["ha"]]}" font-size="{style["size"] / EM:.2f}em" '
+        f'font-weight="{style["weight"]}"{paint("fill", style["color"])}>'
+        f"{escape(word.text)}</text>"
     )

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Transform
 from numpy.typing import ArrayLike
 
+from econkit.plot.sketch import Word, place
 from econkit.plot.style import SETTINGS
 from econkit.teach import INK
 
@@ -29,4 +30,4 @@ def write(
     font |= {"weight": "bold" if bold else "normal", "transform": transform or ax.transData}
     each_colour = [colours] * len(words) if isinstance(colours, str) else colours
     for word, (x, y), colour in zip(words, np.asarray(places), each_colour, strict=True):
-        ax.text(x, y, word, ha=across, va=up, color=colour, **font)
+        place(ax, Word(x, y, word, font | {"ha": across, "va": up, "color": colour}))

@@ -5,6 +5,7 @@ import pytest
 
 import econkit as ek
 from econkit.course.shared.scales import Scale
+from econkit.plot.sketch import Mark, Word
 from econkit.widgets.canvas import Canvas, Panel
 
 
@@ -20,7 +21,7 @@ def test_a_scale_doubles_about_its_centre_until_the_values_fit(values, limits, n
     with Canvas([Panel("", "", (0, 1), ylim=(0, 3))]).frame() as (ax,):
         Scale((0, 3), ticks=[0, 2], centre=1).fit(ax, values)
         assert ax.get_ylim() == limits
-        assert [text.get_text() for text in ax.texts] == numbers
+        assert [word.text for word in ax.artists if isinstance(word, Word)] == numbers
 
 
 @pytest.mark.parametrize(
@@ -44,6 +45,7 @@ def test_no_mark_leaves_its_panel_at_any_corner(name, panels):
                 (mark.get_transform() - ax.transAxes).transform(mark.points)
                 for ax in np.take(canvas.axes, panels)
                 for mark in ax.artists
+                if isinstance(mark, Mark)
             ]
 
         drawn = np.concatenate(explorer.film.frame(0, settings, shares).picture)

@@ -25,7 +25,7 @@ def test_the_cloud_is_neither_lost_in_its_panel_nor_cut_off(rho):
     with explorer.film.canvas.frame() as axes:
         explorer.film.draw(axes, explorer.seed, **explorer.settings)
         cloud = axes[1]
-        (estimates,) = [mark.points for mark in cloud.artists if len(mark.points) == REPS]
+        (estimates,) = [m.points for m in cloud.artists if len(getattr(m, "points", ())) == REPS]
         low, high = cloud.get_xlim()
         assert cloud.get_ylim() == axes[2].get_xlim() == (low, high)
     assert np.mean((low < estimates) & (estimates < high)) > 0.99
