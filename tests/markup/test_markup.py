@@ -107,3 +107,9 @@ def test_every_formula_of_the_course_is_typeset(path):
             html = markdown(cell.source)
             assert 'class="latex"' not in html
             assert "\\hat" not in html
+
+
+def test_labelled_arrows_and_scripted_brackets_take_forms_that_chrome_can_draw():
+    assert "⟶</mo><mi>d</mi></mover>" in formula(r"a \xrightarrow{d} b")
+    assert "<munderover>" in formula(r"a \xrightarrow[n]{d} b")
+    assert "<msup><mrow><mi></mi><mo minsize" in formula(r"\Big(x\Big)^2")
