@@ -129,7 +129,11 @@ async def connect(file: str, kernel: BaseProcess) -> Client:
     # Output is lost until our subscription reaches the kernel, so ask until some arrives.
     while True:
         channels.kernel_info()
-        await channels.get_shell_msg(timeout=SECONDS_TO_START)
+        deadline = time.monotonic() + SECONDS_TO_START
+        while not await channels.shell_channel.socket.poll(1000):
+            if not kernel.is_alive() or time.monotonic() > deadline:
+                raise RuntimeError("The kernel did not start.")
+        await channels.get_shell_msg()
         if await channels.iopub_channel.socket.poll(20):
             break
     client = Client(

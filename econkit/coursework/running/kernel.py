@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from ipykernel.kernelapp import IPKernelApp
+from traitlets import Unicode
 from traitlets.config import Config
 
 from econkit.coursework.notebook import variables_set
@@ -28,6 +29,12 @@ from econkit.coursework.running.records import (
 )
 
 
+class QuietApp(IPKernelApp):
+    """It does not forward what is printed. Colab's ipykernel would refuse None for this."""
+
+    outstream_class: Any = Unicode("")
+
+
 def run_kernel(connection_file: str, job: Job) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
@@ -41,7 +48,7 @@ def run_kernel(connection_file: str, job: Job) -> None:
     config.HistoryManager.enabled = False
     config.InteractiveShell.xmode = "Minimal"
     config.InteractiveShell.cache_size = 0
-    app = IPKernelApp.instance(config=config, connection_file=connection_file, outstream_class=None)
+    app = QuietApp.instance(config=config, connection_file=connection_file)
     app.initialize([])
     shell = app.shell
     assert shell is not None
