@@ -18,7 +18,7 @@ from econkit.coursework.marks.responses import read_prompt, read_response
 from econkit.coursework.marks.results import OUTPUT, load, results_from
 from econkit.coursework.notebook import Picture
 from econkit.coursework.personal import Personal
-from econkit.coursework.pictures import fit_to_show
+from econkit.coursework.photographs import fit_to_show
 from econkit.coursework.running.runner import Runner
 from tests.coursework.classroom import KEYS as QUIZ_KEYS
 from tests.coursework.classroom import (
@@ -207,9 +207,8 @@ def test_a_figure_and_a_table_come_from_the_markers_run(course):
 
 
 def test_the_model_answer_is_kept_apart(course):
-    entry = course.entries["good"]
-    assert "image/png" in read_model_answer(course.marks, entry, "scatter")[0].outputs[1]["data"]
-    assert read_model_answer(course.marks, entry, "proof")[0].source == RIGHT["proof"]
+    assert "image/png" in read_model_answer(course.marks, "scatter")[0].outputs[1]["data"]
+    assert read_model_answer(course.marks, "proof")[0].source == RIGHT["proof"]
     assert [passage.source for passage in read_prompt(course.marks, "proof")] == ["## Ask proof"]
     assert b"MODEL" not in (course.marks / "state/responses.sqlite3").read_bytes()
 

@@ -32,7 +32,7 @@ from econkit.coursework.notebook import (
     statements,
     typed_ids,
 )
-from econkit.coursework.pictures import fit_to_show
+from econkit.coursework.photographs import fit_to_show
 from econkit.coursework.running.capture import snapshot
 from econkit.coursework.running.exhibits import Exhibit, best_exhibit
 from econkit.coursework.running.findings import (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from econkit.coursework.notebook import Picture
-from econkit.coursework.pictures import digest, fit_to_show, picture_file
+from econkit.coursework.photographs import digest, fit_to_show, picture_file
 from econkit.drafts import replacing
 
 

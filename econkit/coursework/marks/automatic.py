@@ -113,8 +113,6 @@ def _scored(
             parts[name], seen[name] = in_output(shown[name], writing, has_work, files, album)
         else:
             parts[name], seen[name] = in_words(writing, album)
-    for name, part in parts.items():
-        part.shown = sha256(as_json(seen[name]).encode()).hexdigest()[:12]
     in_order = {name: parts[name] for name in attempt.keys.keys}
     return Scored(place, in_order, "", seen, key_values(attempt))
 

@@ -9,7 +9,7 @@ from econkit.coursework.marks.album import Album
 from econkit.coursework.marks.responses import Passage, Response, as_outputs
 from econkit.coursework.marks.results import Part
 from econkit.coursework.notebook import Picture, writable
-from econkit.coursework.pictures import picture_file
+from econkit.coursework.photographs import picture_file
 from econkit.coursework.running.exhibits import Exhibit
 from econkit.coursework.running.written import Writing
 from econkit.errors import listing

@@ -9,9 +9,9 @@ from econkit.coursework.marks.shelf import EVERYONE, Shelf
 CONFIDENTIAL = Shelf("state/confidential.sqlite3")
 
 
-def read_model_answer(folder: Path, entry: Entry, name: str) -> list[Passage]:
+def read_model_answer(folder: Path, name: str) -> list[Passage]:
     """The master's solution, with its figure or table."""
-    stored = CONFIDENTIAL.get(folder, entry.work, name) or CONFIDENTIAL.get(folder, EVERYONE, name)
+    stored = CONFIDENTIAL.get(folder, EVERYONE, name)
     return [Passage(**passage) for passage in stored or []]
 
 

@@ -29,7 +29,6 @@ class Part:
     `check` has every such reason that nobody has yet dealt with, a `conflict` among them.
     `right` is the automatic verdict, which the points of a question worth 0 cannot show. Typed
     marks are tied to the `basis` of a figure or table, since its text may vary from run to run.
-    `shown` is a digest of its response, which changes whenever a page of it would.
     `ticked` has the points and words of each rubric item that the mark was made from.
     """
 
@@ -44,7 +43,6 @@ class Part:
     held: str = ""
     right: bool = False
     basis: str = ""
-    shown: str = ""
     ticked: list[tuple[float, str]] = field(default_factory=list)
 
     @property

@@ -78,7 +78,7 @@ class FolderPile:
             if other in entry.parts
         ]
         response = read_response(self.path, results, entry, name)
-        return Script(response, read_model_answer(self.path, entry, name), numbers)
+        return Script(response, read_model_answer(self.path, name), numbers)
 
     def notebook(self, entry: Entry) -> list[Passage]:
         received = Received(self.ledger.work(entry.work), fresh=False, folder=self.path)

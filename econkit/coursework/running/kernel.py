@@ -16,7 +16,7 @@ from traitlets import Unicode
 from traitlets.config import Config
 
 from econkit.coursework.notebook import variables_set
-from econkit.coursework.running.display import Display
+from econkit.coursework.running.formatter import Display
 from econkit.coursework.running.locating import Locator
 from econkit.coursework.running.records import (
     LOG_TYPE,

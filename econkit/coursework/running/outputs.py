@@ -5,7 +5,7 @@ from typing import Any
 
 from econkit.coursework import limits
 from econkit.coursework.notebook import Picture
-from econkit.coursework.pictures import SMALL, fit_to_show
+from econkit.coursework.photographs import SMALL, fit_to_show
 from econkit.coursework.running.records import Bundle
 
 PLAIN, BITMAPS = "text/plain", ("image/png", "image/jpeg")

@@ -17,7 +17,7 @@ from econkit.coursework.notebook import (
     Picture,
     without_addresses,
 )
-from econkit.coursework.pictures import picture_file
+from econkit.coursework.photographs import picture_file
 from econkit.coursework.running.recognition import sections
 
 LINKED_PICTURE = re.compile(
