@@ -137,6 +137,8 @@ def steps(page: Page, name: str, corner: str, peer: str | None = None) -> list[f
     run_cell(page, f"show({name!r}, {peer!r}, **{settings})")
     captions(page, 2 if peer else 1)
     ours, theirs = page.locator(".econkit"), page.locator(".peer")
+    if peer in ("bqplot", "plotly"):
+        theirs.locator(".peer-picture svg path").first.wait_for(state="attached")
     time.sleep({None: PAUSE, "interact": 0}.get(peer, 1))  # `interact` has made us wait already
     low, now, high = handle(ours, name).evaluate(
         "handle => ['min', 'now', 'max'].map(end => +handle.getAttribute('aria-value' + end))"
