@@ -33,7 +33,7 @@ class Script:
 
     def anonymous(self, entry: Entry) -> Self:
         passages = without_name(self.response.passages, entry)
-        error = _hide(self.response.error, entry)
+        error = hide_name(self.response.error, entry)
         return replace(self, response=replace(self.response, passages=passages, error=error))
 
 
@@ -99,17 +99,17 @@ def without_name(passages: list[Passage], entry: Entry) -> list[Passage]:
     """The cells without the student's ID and full name, where they typed or printed those."""
 
     def printed(output: dict[str, Any]) -> dict[str, Any]:
-        if "text" not in output:
-            return output
-        return output | {"text": _hide("".join(output["text"]), entry)}
+        """Text is at the top of a stream's output, and under `data` in any other."""
+        texts = {k: hide_name("".join(v), entry) for k, v in output.items() if k.startswith("text")}
+        return output | texts | ({"data": printed(output["data"])} if "data" in output else {})
 
     return [
-        replace(p, source=_hide(p.source, entry), outputs=[*map(printed, p.outputs)])
+        replace(p, source=hide_name(p.source, entry), outputs=[*map(printed, p.outputs)])
         for p in passages
     ]
 
 
-def _hide(text: str, entry: Entry) -> str:
+def hide_name(text: str, entry: Entry) -> str:
     surname, _, first = entry.name.partition(", ")
     names = [entry.student_id, entry.name, f"{first} {surname}".strip()]
     if words := "|".join(re.escape(name) for name in names if len(name) >= SHORTEST_HIDDEN):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 from econkit.coursework.marks.ledger import ITEM, MARK, SETTLE, Change, latest
 from econkit.coursework.marks.marking import apply_history, fingerprint, settlement, version
@@ -14,13 +15,12 @@ MOST_COMMENTS = 50
 
 @dataclass(frozen=True)
 class Tally:
-    """How far one question has got. `lent` counts the waiting answers that assistants have."""
+    """How far one question has got."""
 
     total: int
     waiting: int
     checks: int
     conflicts: int
-    lent: int
     mean: float | None
 
 
@@ -55,6 +55,12 @@ class Desk:
             for name in results.points:
                 self._apply(entry, name)
         self.stamp = stamp
+        self._count_afresh()
+
+    def _count_afresh(self) -> None:
+        """These look at the whole class, so each is remembered until the ledger changes."""
+        self.tally, self.uses = cache(self._tally), cache(self._uses)
+        self.comments = cache(self._comments)
 
     def follow(self) -> None:
         """Catch up with whatever this page, another window or a command has done."""
@@ -75,6 +81,7 @@ class Desk:
             self._apply(self.entries[work], name)
         if changes:
             self.seen = changes[-1].number or 0
+            self._count_afresh()
 
     def _apply(self, entry: Entry, name: str) -> None:
         history, part = self.ledger.history_of_work(entry.work, name), entry.parts[name]
@@ -96,6 +103,10 @@ class Desk:
             w: who for who, share in shares if name in share["questions"] for w in share["works"]
         }
 
+    def waiting_with_assistants(self, name: str) -> int:
+        lent = self.lent(name)
+        return sum(is_waiting(entry.parts[name]) for entry in self.scripts if entry.work in lent)
+
     def next_waiting(self, name: str, work: str = "") -> Entry | None:
         """The first after `work`. Assistants' answers are passed over, unless `work` is one."""
         lent, start = self.lent(name), self.places.get(work, -1) + 1
@@ -105,8 +116,8 @@ class Desk:
                 return entry
         return None
 
-    def tally(self, name: str) -> Tally:
-        parts, lent = {entry.work: entry.parts[name] for entry in self.scripts}, self.lent(name)
+    def _tally(self, name: str) -> Tally:
+        parts = {entry.work: entry.parts[name] for entry in self.scripts}
         waiting = {work: part for work, part in parts.items() if is_waiting(part)}
         points = [part.points or 0 for work, part in parts.items() if work not in waiting]
         conflicts = sum(bool(part.conflict) for part in waiting.values())
@@ -115,15 +126,14 @@ class Desk:
             waiting=len(waiting),
             checks=sum(bool(part.check) for part in waiting.values()) - conflicts,
             conflicts=conflicts + len(self.rubrics[name].disputes),
-            lent=sum(work in lent for work in waiting),
             mean=sum(points) / len(points) if points else None,
         )
 
-    def uses(self, name: str) -> Counter[str]:
+    def _uses(self, name: str) -> Counter[str]:
         """How many answers have each item."""
         return Counter(id for ticks in self.ticks[name].values() for id in ticks.ids)
 
-    def comments(self, name: str) -> list[str]:
+    def _comments(self, name: str) -> list[str]:
         """The paragraphs of this question's comments, with the commonest first."""
         comments = (entry.parts[name].comment for entry in self.scripts)
         counts = Counter(line.strip() for text in comments if text for line in text.split("\n\n"))

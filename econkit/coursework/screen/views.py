@@ -1,6 +1,6 @@
 """The page's HTML. Each view is a few regions, which the browser swaps for those it has."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -12,7 +12,7 @@ from econkit.coursework.marks.marking import fingerprint, in_words, version
 from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.results import Entry
 from econkit.coursework.marks.rubric import Ticks, guidance
-from econkit.coursework.marks.scripts import without_name
+from econkit.coursework.marks.scripts import hide_name, without_name
 from econkit.coursework.screen.desk import Desk, is_waiting
 from econkit.errors import EconkitError
 
@@ -52,9 +52,7 @@ class Place:
     whole: str = ""
 
     def address(self, **changes: str) -> str:
-        return "?" + urlencode(
-            {key: text for key, text in (asdict(self) | changes).items() if text}
-        )
+        return "?" + urlencode({key: text for key, text in (vars(self) | changes).items() if text})
 
     def to(self, **elsewhere: str) -> str:
         """The address of another place, with names shown or hidden as they are here."""
@@ -107,6 +105,10 @@ def _marking(desk: Desk, place: Place) -> dict[str, Any]:
         as_it_stands = "" if part.automatic is None else ACCEPTED
     else:
         as_it_stands = (str(ticks) if ticks.ids else f"{part.mark:.15g}") * (part.mark <= most)
+    if not place.names:  # an error may quote a path on the student's computer
+        part = replace(
+            part, check=hide_name(part.check, entry), message=hide_name(part.message, entry)
+        )
     return {
         "entry": entry,
         "part": part,

@@ -40,7 +40,8 @@ function say(text, calm = false) {
 }
 
 function status(text) {
-  $("#status").textContent = $("#status").dataset.state = text
+  const line = $("#status")
+  if (line.dataset.state !== text) line.textContent = line.dataset.state = text
 }
 
 async function trouble(response) {
@@ -133,30 +134,40 @@ async function show(address = here(), polling = false) {
   fresh.innerHTML = await response.text()
   if (response.status === 204 || (polling && isTyping())) return
   for (const region of [...fresh.content.children]) swap(region, polling)
-  history.replaceState(null, "", here())
+  if (here() !== location.search) history.replaceState(null, "", here())
   $(".item-form input")?.select()
 }
 
 function swap(region, polling) {
   const old = $(`#${region.id}`)
-  const inUse = region.id === "comment" && (drafts.size || old.contains(document.activeElement))
-  if (inUse || (region.id === "moves" && old.isEqualNode(region))) return
-  if (region.id !== "main") return old.replaceWith(region)
-  const sameQuestion = old.dataset.question === region.dataset.question
-  const staying = polling ? "#main, #reference, #answer" : sameQuestion ? "#reference" : "none"
-  const scrolled = all(staying).map((box) => [box.id, box.scrollTop])
-  const folds = all("#reference > details").map((fold) => fold.open)
-  old.replaceWith(region)
-  all("#reference > details").forEach((fold, place) => (fold.open = folds[place] ?? true))
-  for (const [id, top] of scrolled) $(`#${id}`)?.scrollTo(0, top)
-  if (!polling) scrollTo(0, 0)
+  if (region.id === "comment" && (drafts.size || old.contains(document.activeElement))) return
+  if (region.id !== "main") return patch(old, region)
+  const scrolled = all("#main, #reference, #answer").map((box) => [box.id, box.scrollTop])
+  const folds = all("#reference > details")
+  all("#reference > details", region).forEach((fold, n) => (fold.open = folds[n]?.open ?? true))
+  patch(old, region)
   undo = []
+  if (polling) for (const [id, top] of scrolled) $(`#${id}`)?.scrollTo(0, top)
+  else for (const box of [window, ...all(".scroll")]) box.scrollTo(0, 0)
+}
+
+// What has not changed stays as it is, and so is not laid out or scrolled afresh.
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return
+  const sameFrame =
+    old.matches(".marking, #reference, #panel, .scroll") &&
+    old.cloneNode().isEqualNode(fresh.cloneNode()) &&
+    old.children.length === fresh.children.length
+  if (!sameFrame) return old.replaceWith(fresh)
+  const replacements = [...fresh.children]
+  Array.from(old.children).forEach((child, n) => patch(child, replacements[n]))
 }
 
 async function go(address, remember = true) {
   const spot = () => here().replace(/&?(names|whole|item)=[^&]*/g, "")
   const from = spot()
   await saveDrafts()
+  document.activeElement.blur() // or Enter would press a button that was clicked earlier
   await show(address)
   say("")
   status("Saved")
