@@ -73,7 +73,7 @@ class FolderPile:
 
     def script(self, results: Results, entry: Entry, name: str) -> Script:
         numbers = [
-            (other, key, read_response(self.path, results, entry, other).value)
+            (other, _short(key), _short(read_response(self.path, results, entry, other).value))
             for other, key in read_key_values(self.path, entry).items()
             if other in entry.parts
         ]
@@ -89,6 +89,11 @@ class FolderPile:
             for c in received.read().cells
             if c.source.strip() and c.tag != REVIEW_TAG
         ]
+
+
+def _short(numbers: str) -> str:
+    """To six figures, so that a difference in rounding is not shown as a difference."""
+    return re.sub(r"\d+\.\d{7,}(e[-+]?\d+)?", lambda found: f"{float(found[0]):.6g}", numbers)
 
 
 def passages_from(stored: list[dict[str, Any]]) -> list[Passage]:

@@ -108,11 +108,17 @@ class Desk:
         return sum(is_waiting(entry.parts[name]) for entry in self.scripts if entry.work in lent)
 
     def next_waiting(self, name: str, work: str = "") -> Entry | None:
-        """The first after `work`. Assistants' answers are passed over, unless `work` is one."""
+        """The first after `work`. Assistants' answers are passed over, unless they are in conflict.
+
+        Whoever has opened one for another reason is taking over, and is given the rest.
+        """
         lent, start = self.lent(name), self.places.get(work, -1) + 1
+        history = self.history(self.entries[work], name) if start else []
+        if work in lent and not any(change.disputed for change in history):
+            lent = {}
         for entry in self.scripts[start:] + self.scripts[: max(start - 1, 0)]:
             part = entry.parts[name]
-            if is_waiting(part) and (entry.work not in lent or work in lent or part.conflict):
+            if is_waiting(part) and (entry.work not in lent or part.conflict):
                 return entry
         return None
 

@@ -84,6 +84,15 @@ def test_a_tick_of_an_item_that_was_removed_meanwhile_must_be_checked(graded):
     assert window.go().mark == ("1.5", "To check")
 
 
+def test_settling_a_conflict_does_not_lead_into_the_assistants_other_answers(graded):
+    (anna,) = share(graded, "anna")
+    Window(anna).open("001").press("f")
+    window = Window(graded.marks).open("001").press("0")
+    assert window.press("n").mark == ("", "Not marked")
+    graded.merge(anna, status=1)
+    assert "2 with assistants" in window.press("o", "n", "a", "n").text()
+
+
 def test_one_file_in_two_hands_gives_a_conflict(graded):
     (anna,) = share(graded, "anna")
     twin = shutil.copy(anna, graded.room / "twin.marks")
