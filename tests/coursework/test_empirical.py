@@ -30,6 +30,7 @@ from tests.coursework.classroom import (
     write_master,
 )
 from tests.coursework.office import Office
+from tests.coursework.window import Window
 
 pytestmark = needs_sandbox
 
@@ -300,3 +301,16 @@ def test_a_problem_set_may_be_worth_nothing(office, monkeypatch):
         "Student,ID,SIS User ID,SIS Login ID,Section,quiz (7)\nPoints Possible,,,,,0\nAnn,11,1,1,A,"
     )
     assert float(office.export(canvas)[-1]["quiz (7)"]) == 0
+
+
+def test_the_marking_page_and_a_share_show_figures_tables_and_photographs(course):
+    share = course.room / "all.marks"
+    course.run("share", course.marks, share, "--names")
+    for window in (Window(course.marks), Window(share)):
+        for who in course.entries:
+            for name in course.results.points:
+                assert window.open(who, name).press("w").text(".paper")
+        assert window.open("good", "scatter").page.select('.paper img[src^="data:image/"]')
+        assert window.open("good", "proof").page.select('.paper img[src^="data:image/jpeg"]')
+        assert "educ" in window.open("good", "table").text(".paper")
+        assert "a_missing_library" in window.open("lost", "scatter").text("#answer .error")

@@ -20,7 +20,7 @@ def mark(path: Path, port: int | None = None, open_browser: bool = True) -> None
     if port is not None and not 0 <= port < 2**16:
         raise EconkitError("--port must be from 0 to 65535.")
     try:
-        pile = _open(path)
+        pile = open_pile(path)
         desk = Desk(pile)
         # The browser keeps what it could not save under the page's port, so that stays the same.
         usual = pile.ledger.recall("port") or FIRST_PORT
@@ -42,7 +42,7 @@ def mark(path: Path, port: int | None = None, open_browser: bool = True) -> None
         print(line)
 
 
-def _open(path: Path) -> Pile:
+def open_pile(path: Path) -> Pile:
     if path.is_file():
         if not is_share(path):
             raise EconkitError(f"{path} is not a share. Give the folder that `grade` wrote.")

@@ -14,9 +14,11 @@ from zipfile import ZipFile
 import pytest
 
 from econkit.coursework.marks import automatic
+from econkit.coursework.screen.sitting import open_pile
 from tests.coursework.classroom import needs_sandbox
 from tests.coursework.killing import can_kill, killed
 from tests.coursework.office import Office
+from tests.coursework.window import Window
 
 TOTALS = {"001": "9", "002": "8.5", "003": "10", "004": ""}
 LIST = "student_id,name,Quiz (1)\n001,Ann,\n002,Bo,\n003,Cy,\n004,Di,\n"
@@ -112,3 +114,12 @@ def test_a_mark_that_is_missing_from_the_old_sheet_is_a_conflict(old):
 def test_it_can_be_killed_at_any_moment(old, moment):
     killed(old.merge, moment)
     assert totals(old.merge()) == TOTALS
+
+
+def test_the_marking_page_opens_it_with_its_marks(old):
+    window, rows = Window(open_pile(old.marks).path), old.merge()
+    for entry in window.desk.scripts:
+        assert window.open(entry.student_id).mark[0] == rows[entry.student_id]["why"]
+    assert "kept no copy" in window.press("w").text()
+    window.press("0")
+    assert old.merge()[entry.student_id]["why"] == "0"

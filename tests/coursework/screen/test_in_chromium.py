@@ -99,7 +99,11 @@ def test_two_markers_take_a_zip_to_an_upload(tmp_path, handout, tabs, runner, mo
         assert (totals.pop("001"), sorted(totals.values())) == ("8.25", ["9", "9.5"])
         assert "Say more, from 10 on." in office.page("002")
         assert "Say more, from 10 on." in office.page("003")
-        keys(page, "0")
+        keys(page, "fo")
+        page.get_by_role("button", name="Update the sheet").click()
+        expect(page.locator("#message")).to_contain_text("updated")
+        assert office.rows()["001"]["total"] == "9.5"
+        keys(page, "b0")
         expect(page.locator(".score input")).to_have_value("0")
         server.send_signal(signal.SIGINT)
         assert server.wait() == 0
