@@ -6,7 +6,7 @@ PACKAGING := pyproject.toml $(wildcard jupyter/*)
 # The tests already use every core, so more BLAS threads would only compete.
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1
 
-.PHONY: colab lab test lint notebooks book bench
+.PHONY: colab hub lab test lint notebooks book bench
 
 lab: .venv/installed
 	$(BIN)/econkit lab
@@ -36,6 +36,13 @@ colab: .venv/installed-test
 	$(COLAB_PYTHON) -m venv --clear .venv/colab
 	.venv/colab/bin/python -m pip install --quiet --no-deps --requirement tools/colab-versions.txt
 	$(ONE_THREAD) $(BIN)/python -m tools.try_colab .venv/colab/bin/python
+
+# This needs Node.js and npm, for JupyterHub's proxy.
+hub: .venv/pyvenv.cfg
+	$(BIN)/python -m venv .venv/hub
+	.venv/hub/bin/python -m pip install --quiet '.[publish]' jupyterhub nbgitpuller playwright
+	npm install --global --prefix .venv/hub configurable-http-proxy
+	.venv/hub/bin/python -m benchmarks.hub
 
 # An environment works only where it was made, so it is made again if the folder has moved.
 ifneq ($(shell test -x $(BIN)/pip && grep -qF " $$(pwd -P)/.venv" .venv/pyvenv.cfg && echo here),here)

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote, urlencode
 
+from econkit.hub import PULLED, ROUTE
 from econkit.publish.course import COURSE_FILE, Course
 
 NOTEBOOKS, COLAB = "notebooks", "colab"  # folders of the students' repository
@@ -41,11 +42,11 @@ def _binder(course: Course, name: str) -> str:
 
 
 def _hub(course: Course, name: str) -> str:
-    # nbgitpuller names its folder after the last part of the address, as it is given.
-    folder = course.repository.rpartition("/")[2]
+    folder = course.repository.rpartition("/")[2].removesuffix(".git").lstrip(".")
     query = {
         "repo": course.repository,
         "branch": course.branch,
-        "urlpath": f"lab/tree/{folder}/{NOTEBOOKS}/{quote(name)}",
+        "targetPath": f"{PULLED}/{folder}",
+        "urlpath": f"{ROUTE}/{folder}/{quote(name)}",
     }
     return f"{course.hub.removesuffix('/hub')}/hub/user-redirect/git-pull?{urlencode(query)}"

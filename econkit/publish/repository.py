@@ -23,13 +23,19 @@ PROJECT_FILES = (
     "binder/environment.yml",
     "binder/postBuild",
     "jupyter/*.json",
+    "jupyter/*.py",
     "docs/students.md",
     "docs/reference.md",
     "docs/reference/*.md",
 )
 MANIFEST = ".econkit-published.json"
 IGNORED = "/workbook/\n/.venv/\n/dist/\n__pycache__/\n.ipynb_checkpoints/\n"
-ATTRIBUTES = "# Scripts and data files reach every computer byte for byte.\n* -text\n"
+ATTRIBUTES = """\
+# Scripts and data files reach every computer byte for byte.
+* -text
+# A merge line by line can break a notebook. Without one, nbgitpuller keeps a student's file whole.
+* -merge
+"""
 
 
 def write_repository(folder: Path, course: Course) -> None:

@@ -153,7 +153,8 @@ def test_buttons(tmp_path):
     assert parse_qs(urlsplit(found["JupyterHub"]).query) == {
         "repo": ["https://github.com/OWNER/NAME"],
         "branch": ["main"],
-        "urlpath": ["lab/tree/NAME/notebooks/coursework/ps%201.ipynb"],
+        "targetPath": [".econkit/NAME"],
+        "urlpath": ["econkit/open/NAME/coursework/ps%201.ipynb"],
     }
     assert missing_buttons(course) == ""
 
