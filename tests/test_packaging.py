@@ -78,7 +78,7 @@ def test_the_wheel(dist):
         files = {name: wheel.read(name) for name in wheel.namelist()}
     assert_for_students(files)
     assert "econkit/__init__.pyi" in files  # the public names are read from it at run time
-    assert sum(name.endswith(".d/econkit.json") for name in files) == 2
+    assert sum(name.endswith(".d/econkit.json") for name in files) == 3
     assert any("/etc/ipython/startup/" in name for name in files)
 
 
