@@ -1,6 +1,10 @@
-"""The textbook's data sets, and the one reader of people's own files."""
+"""The textbook's data sets, and the one reader of people's own files.
 
-from econkit.data.grid import decode
+`reader.py` tells the whole story: open the file as a grid of cells (`grid.py`), find the table in
+it (`layout.py`), give each column its type (`cells.py`), and refuse totals (`summaries.py`).
+"""
+
+from econkit.data.delimited import decode
 from econkit.data.reader import read, read_cells
 from econkit.data.textbook import Codebook, codebook, load
 

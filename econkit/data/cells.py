@@ -33,6 +33,7 @@ DAY_FIRST = {"%d/%m/%Y": True, "%d-%m-%Y": True, "%m/%d/%Y": False, "%m-%d-%Y": 
 
 
 def spelling(cell: Any) -> str:
+    """The cell as text: "" if it is missing, and 12 for a workbook's 12.0."""
     return cell if isinstance(cell, str) else "" if pd.isna(cell) else str(cell).removesuffix(".0")
 
 
@@ -53,25 +54,30 @@ def is_number(cell: Any) -> bool:
 
 def plain_mark(cells: list[str], point: str = "") -> str | None:
     """For bare numbers, their decimal mark, or "" if they are whole. None for anything else."""
-    text = "\n".join(["", *cells, ""])
+    text = _one_to_a_line(cells)
     mark = "," if "," in text else "."
-    if CODE.search(text) or not re.fullmatch(
-        rf"(?a)(\n-?\d++([{mark}]\d++)?+(e-?\d++)?+)++\n", text
-    ):
+    bare_numbers = rf"(?a)(\n-?\d++([{mark}]\d++)?+(e-?\d++)?+)++\n"
+    if CODE.search(text) or not re.fullmatch(bare_numbers, text):
         return None
+    # 1.234 alone could be a thousand, so the file or some other cell must settle it.
     is_settled = mark == point or mark not in text or any(len(readings(c)) == 1 for c in cells)
     return mark * (mark in text) if is_settled else None
 
 
+def _one_to_a_line(cells: list[str]) -> str:
+    """One search of this is far quicker than a search of each cell."""
+    return "\n".join(["", *cells, ""])
+
+
 def typed(column: pd.Series, hints: Row, dayfirst: bool | None, remarks: list[str]) -> pd.Series:
     """The column in its own type. `hints` are cells from elsewhere that may settle 1.234."""
-    if column.iloc[:1000].is_unique:
+    if column.iloc[:1000].is_unique:  # there is no time to save on repeats
         cells = column if _is_all_text(column) else column.dropna()
         return _converted(cells, hints, dayfirst, remarks).reindex(column.index)
-    # Each distinct cell is looked at once, under the number of the first row that holds it.
     distinct = set(column.to_list())
     if len(distinct) < 1000 and all(map(_is_plain_word, distinct)):
         return column.astype(str)
+    # Each distinct cell is looked at once, under the number of the first row that holds it.
     codes, firsts = pd.factorize(column.to_numpy())
     rows = column.index[np.diff(np.maximum.accumulate(codes), prepend=-1) > 0]
     cells = pd.Series(firsts, rows, dtype=object, name=column.name)
@@ -90,7 +96,7 @@ def _converted(
 ) -> pd.Series:
     """As `typed`, but without the cells that stand for a missing value."""
     if _is_all_text(cells):
-        tidy = list(map(str.strip, cells.to_list()))  # three times as fast
+        tidy = list(map(str.strip, cells.to_list()))  # three times as fast as the other way
     else:
         tidy = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
     absent = SPELT_MISSING.intersection(tidy)
@@ -137,7 +143,7 @@ def _numbers(cells: pd.Series, hints: Row) -> pd.Series | None:
 
 def _are_amounts(cells: pd.Series, words: list[str]) -> bool:
     """Not so for codes, for labels such as (1) and (2), or for pounds beside dollars."""
-    text = "\n".join(["", *words, ""])
+    text = _one_to_a_line(words)
     units = set(UNIT.findall(text))
     if CODE.search(text) or text.count("\n(") == len(cells) or len(units) > 1:
         return False

@@ -15,13 +15,13 @@ ABOUT = re.compile(r"(?i)(CDID|PreUnit|Release date|Next release|Important notes
 # A footnote begins with a sign or its number, has a colon, or reads as a sentence.
 FOOTNOTE = re.compile(r"^[-*†©#=_`]|^\W?\d\d?([.)\]]* |[A-Z][a-z]+ )\D|:( |$)|( [a-z]+\b.*){3}")
 FLAG = re.compile(r"(?<=[\d:]) [a-z]{1,3}$")  # Eurostat writes 5.4 p for a provisional 5.4
+# 2020, 2020 Q1, 2020-01, 2020 JAN or 2020M01.
 PERIOD = re.compile(r"(18|19|20)\d\d(\W?Q\d|[- ]\w\w\w?|M?[01]\d)?")
-
 
 Filled = dict[int, str]  # the cells of a row that are not empty, by column
 
 
-def filled(row: Row) -> Filled:
+def _filled(row: Row) -> Filled:
     return {j: text for j, cell in enumerate(row) if (text := spelling(cell).strip())}
 
 
@@ -41,33 +41,34 @@ def _mostly_numbers(sample: list[Filled], width: int) -> list[int]:
 
 
 class Layout:
-    """Finds the table, unless `rows` says where it is, and adds what it leaves out to `said`."""
+    """Finds the table, unless `rows` says where it is, and remarks on what it leaves out."""
 
-    header: int
+    header: int  # the row of names
+    numeric: list[int]  # the columns that hold mostly numbers
     table: pd.DataFrame
 
-    def __init__(self, grid: Grid, rows: str | None, said: list[str]) -> None:
-        self.said = said
+    def __init__(self, grid: Grid, rows: str | None, remarks: list[str]) -> None:
+        self.remarks = remarks
         if rows is None:
             first = self._find_start(grid)
             self.names, self.table = grid.head[self.header - 1], grid.table(first)
         else:
             self.header, self.names, self.table = grid.chosen(rows)
-        is_unsure = not (rows or grid.raw or self.table.empty)
-        if is_unsure:
-            self._mention(
-                [n for n in range(1, first) if n != self.header and any(grid.head[n - 1])]
-            )
+        needs_checks = not (rows or grid.raw or self.table.empty)
+        if needs_checks:
+            titles = [n for n in range(1, first) if n != self.header and any(grid.head[n - 1])]
+            self._mention(titles)
             self._mention(self._drop_notes())
             self._mention(self._drop_repeats())
         self._name_columns()
-        if is_unsure:
+        if needs_checks:
             self._refuse_merged_labels(self.table.iloc[:, 0])
             self._refuse_mixed_periods(self.table.iloc[:, 0].dropna())
         if grid.separator == " " and (short := self.table.iloc[:, -1].isna()).any():
             raise EconkitError(f"row {short.idxmax()} lacks a cell. Write NA where it belongs.")
 
     def doubt(self, problem: str, *spans: tuple[int, int]) -> EconkitError:
+        """A refusal, which offers the `rows=` that would read these spans of observations."""
         rows = ",".join([str(self.header), *(f"{a}-{b}" for a, b in spans if a <= b)])
         advice = f'choose the row of names and the rows under it: ek.read(path, rows="{rows}")'
         return EconkitError(f"{problem}. Mend the file, or {advice}.")
@@ -75,10 +76,10 @@ class Layout:
     def _mention(self, left_out: list[int]) -> None:
         if left_out:
             more = f" and {len(left_out) - 1} more" if left_out[1:] else ""
-            self.said.append(f"left out row {left_out[0]}{more}")
+            self.remarks.append(f"left out row {left_out[0]}{more}")
 
     def _row(self, n: int) -> Filled:
-        return filled(self.table.loc[n].to_list()) or {0: ""}
+        return _filled(self.table.loc[n].to_list()) or {0: ""}
 
     def _numbers_in(self, row: Filled) -> set[bool]:
         """Whether the columns of numbers hold numbers in this row (True), or words (False)."""
@@ -87,7 +88,7 @@ class Layout:
 
     def _find_start(self, grid: Grid) -> int:
         """Note the row of names and the columns of numbers. Give the first row of observations."""
-        rows = {n: cells for n, row in enumerate(grid.head, 1) if (cells := filled(row))}
+        rows = {n: cells for n, row in enumerate(grid.head, 1) if (cells := _filled(row))}
         if not rows:
             raise EconkitError("it is empty.")
         # A lone cell is a title, unless it names the one column beside unnamed row labels.
@@ -135,20 +136,23 @@ class Layout:
         if not self.numeric and len(self.names) <= 1:
             return []  # a list of words has nothing to tell a note by
         index = self.table.index
-        key = min(self._row(index[0]))  # the column of labels
+        # What the observations' labels look like, in the first column that has any.
+        key = min(self._row(index[0]))
         usual = [spelling(cell) for cell in self.table[key].iloc[: min(len(index) // 2, 50)]]
         shapes = {_shape(cell) for cell in usual}
         is_dated = all(shape.startswith("0") for shape in shapes)
         is_prose = any(FOOTNOTE.search(cell) for cell in usual)
+
         start = index[-1] + 1
-        for above, n in zip(index[-2:-100:-1], index[::-1], strict=False):
+        for above, n in zip(index[-2:-100:-1], index[::-1], strict=False):  # from the last row up
             (j, first), *others = self._row(n).items()
             has_data = others and (not self.numeric or any(is_number(c) for _, c in others))
             if has_data and not re.match(r"(Source|Note)s?\b.*:", first):
                 break
             if is_number(first) or first.lower() in MISSING or _shape(first) in shapes:
-                continue
-            is_apart = n > above + 1 and above - index[0] == index.get_loc(above)  # the one gap
+                continue  # an observation with missing values, unless a note stands above it
+            is_unbroken_above = above - index[0] == index.get_loc(above)
+            is_apart = n > above + 1 and is_unbroken_above  # it follows the first empty row
             is_stray = not others and (j in self.numeric or (is_dated and j <= key))
             reads_as_note = j <= key and not is_prose and FOOTNOTE.search(first)
             if reads_as_note or (len(self.names) > 1 and (is_apart or is_stray)):
@@ -158,7 +162,7 @@ class Layout:
 
     def _drop_repeats(self) -> list[int]:
         """Leave out repeats of the names. Names after a gap or a heading begin a second table."""
-        table, heading = self.table, filled(self.names)
+        table, heading = self.table, _filled(self.names)
         alike = table.index[table[min(heading)] == self.names[min(heading)]]
         repeats = [n for n in alike if self._row(n) == heading]
         for n in repeats + self._rows_of_words():
@@ -180,17 +184,17 @@ class Layout:
 
     def _name_columns(self) -> None:
         """Leave out notes beside the table too. A name that is taken gets a number."""
-        given = {j: " ".join(name.split()) for j, name in filled(self.names).items()}
+        given = {j: " ".join(name.split()) for j, name in _filled(self.names).items()}
         table, chosen = self.table, dict[str, int]()
         is_apart = False  # whether an empty column has come since the last one chosen
         for j in table.columns:
             if is_apart and FOOTNOTE.search(given.get(j, "")) and 2 * table[j].count() < len(table):
-                self.said.append(f"left out column {j + 1}, a note")
+                self.remarks.append(f"left out column {j + 1}, a note")
             elif j in given or (not chosen and table[j].count()):
                 name = wanted = given.get(j, "Unnamed")  # R and pandas give row labels no name
                 if wanted in chosen:
                     name = _numbered(wanted, taken={*chosen, *given.values()})
-                    self.said.append(f"column {j + 1} is renamed {name!r}")
+                    self.remarks.append(f"column {j + 1} is renamed {name!r}")
                 chosen[name], is_apart = j, False
             elif table[j].count():
                 self._leave_out_nameless(j, is_apart)
@@ -210,7 +214,7 @@ class Layout:
                 f"row {cells.index[0]} has {spelling(cells.iloc[0])!r} in column {j + 1}, "
                 "which has no name. Name it, or put a cell that holds a comma in quotes."
             )
-        self.said.append(f"left out column {j + 1}, which has no name")
+        self.remarks.append(f"left out column {j + 1}, which has no name")
 
     def _refuse_merged_labels(self, key: pd.Series) -> None:
         """Labels that are written only where they change."""
@@ -226,6 +230,7 @@ class Layout:
             return
         words = labels.map(spelling)
         periods = words[words.str.fullmatch(PERIOD)]
+        # A year has four characters, and a quarter has a Q.
         frequency = {n: (len(period) > 4, "Q" in period) for n, period in periods.items()}
         runs = [list(run) for _, run in groupby(frequency, frequency.get)]
         if 1 < len(runs) <= 3 and len(periods) > 0.9 * len(labels):

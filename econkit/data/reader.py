@@ -37,27 +37,27 @@ def read(
     """
     if decimal not in (None, ".", ",") or not {text, labels, dayfirst or False} <= {True, False}:
         raise EconkitError('decimal must be "." or ","; text, labels and dayfirst True or False.')
-    said: list[str] = []
+    remarks: list[str] = []
     with _opened(path) as file:
         if file.suffix.lower() == ".dta" and not (sheet or rows):
-            table = stata_frame(file, labels, said)
+            table = stata_frame(file, labels, remarks)
         else:
             grid = Grid(file, sheet, text, decimal)
-            layout = Layout(grid, rows, said)
+            layout = Layout(grid, rows, remarks)
             table = layout.table
             if not text:
                 for name in table.columns[table.dtypes == "object"]:
-                    table[name] = typed(table[name], grid.hints, dayfirst, said)
+                    table[name] = typed(table[name], grid.hints, dayfirst, remarks)
                 if not rows:
-                    _refuse_summaries(table, layout, said)
-    if said:
-        print(f"{file.name}: {'; '.join(said[:4])}{'; ...' if said[4:] else '.'}")
+                    _refuse_summaries(table, layout, remarks)
+    if remarks:
+        print(f"{file.name}: {'; '.join(remarks[:4])}{'; ...' if remarks[4:] else '.'}")
     table = table.astype(object).map(spelling).astype(str) if text else table
     return table.reset_index(drop=True)
 
 
-def _refuse_summaries(table: pd.DataFrame, layout: Layout, said: list[str]) -> None:
-    if found := summary_rows(table, said):
+def _refuse_summaries(table: pd.DataFrame, layout: Layout, remarks: list[str]) -> None:
+    if found := summary_rows(table, remarks):
         listed = " or ".join(map(str, found[:9])) + (" or a later one" if found[9:] else "")
         edges = [table.index[0] - 1, *found, table.index[-1] + 1]
         between = [(above + 1, below - 1) for above, below in pairwise(edges)]
@@ -71,7 +71,7 @@ def read_cells(path: str | PathLike[str], sheet: str | None = None) -> list[list
         if file.suffix.lower() == ".dta":
             table = stata_frame(file, labels=True, remarks=[]).astype(object).map(spelling)
             return [list(table), *table.to_numpy().tolist()]
-        return [[*map(spelling, row)] for row in Grid(file, sheet, True).rows()]
+        return [[*map(spelling, row)] for row in Grid(file, sheet, raw=True).rows()]
 
 
 @contextmanager
