@@ -1,7 +1,8 @@
 """Arrays in, arrays out: every formula of the course, for one sample or a stack of them.
 
 Start with `solve.py` (least squares), then `variance.py` (standard errors) and `inference.py`.
-`arrays.py`, `qr.py`, `rank.py` and `refinement.py` save memory and digits: no econometrics there.
+`arrays.py`, `gradients.py`, `precision.py`, `qr.py`, `rank.py` and `refinement.py` save memory and
+digits: there is no econometrics in them.
 """
 
 import lazy_loader

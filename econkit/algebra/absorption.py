@@ -13,6 +13,7 @@ from scipy import sparse
 from econkit.algebra.arrays import Array, lengths, pieces, triangular_factor
 from econkit.algebra.gradients import solver
 from econkit.algebra.networks import Codes, Table, cross_table
+from econkit.algebra.precision import ROUNDING, has_seven_digits
 from econkit.algebra.rank import Collinear
 
 UNRESOLVED = 1e-8  # a share of a variable's spread this small may be the solver's own error
@@ -100,8 +101,7 @@ def _product(A: sparse.csr_array, B: sparse.csr_array) -> Table:
 def noise(x: Array) -> float:
     """How long x̃ can be by rounding alone. Stata's floats keep only seven digits."""
     few = x[:: 1 + len(x) // 1000]
-    is_short = abs(few).max() < 1e38 and (few == np.float32(few)).all() and (few % 1).any()
-    rounding = float(np.finfo(np.float32).eps) if is_short else 1e-15
+    rounding = ROUNDING if has_seven_digits(few) and (few % 1).any() else 1e-15
     return float(UNRESOLVED * lengths(x - x[0], axis=0) + rounding * lengths(x, axis=0)) or 1.0
 
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from econkit.algebra.precision import as_typed
 from econkit.errors import EconkitError, did_you_mean
 from econkit.formula.columns import label
-from econkit.formula.precision import as_typed
 
 FROM_NUMPY = "log log10 log2 log1p exp sqrt square power arcsinh sin cos abs minimum maximum"
 FUNCTIONS = {"I": np.positive, "ln": np.log} | {f: getattr(np, f) for f in FROM_NUMPY.split()}

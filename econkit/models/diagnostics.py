@@ -7,11 +7,11 @@ import numpy as np
 
 from econkit import algebra
 from econkit.algebra import Array
+from econkit.algebra.precision import exact_products
 from econkit.arguments import require_kind, whole_number
 from econkit.errors import EconkitError
 from econkit.formula.design import MOST_COLUMNS, MOST_DUMMY_CELLS
 from econkit.formula.order import clock_for
-from econkit.formula.precision import exact_products
 from econkit.formula.timeline import earlier
 from econkit.models.ols import OLSFit, fit_ols
 from econkit.results.fit import Fit

@@ -8,6 +8,7 @@ import pandas as pd
 
 from econkit.algebra.families import Binary, Family, Poisson, Tobit
 from econkit.algebra.newton import NoMaximum
+from econkit.algebra.precision import unrounded
 from econkit.algebra.separation import Separated
 from econkit.arguments import real_number
 from econkit.errors import EconkitError, listing
@@ -103,10 +104,8 @@ def explained(error: NoMaximum, family: Family, sample: Sample) -> EconkitError:
 
 
 def _within_limits(family: Tobit, sample: Sample) -> Sample:
-    y = sample.y
-    for limit in (family.lower, family.upper):
-        if abs(limit) < 1e38:  # Stata stores a limit such as log(30) with only seven digits
-            y = np.where(y == float(np.float32(limit)), limit, y)
+    # Stata stores a limit such as log(30) with only seven digits.
+    y = unrounded(unrounded(sample.y, family.lower), family.upper)
     for side, limit, beyond in (
         ("lower", family.lower, y < family.lower),
         ("upper", family.upper, y > family.upper),

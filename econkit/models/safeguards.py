@@ -7,9 +7,9 @@ from math import hypot
 import numpy as np
 
 from econkit.algebra import Array, Collinear, Solution, least_squares
+from econkit.algebra.precision import rounded_relation
 from econkit.errors import EconkitError, listing
 from econkit.formula.design import why_constant
-from econkit.formula.precision import rounded_relation
 from econkit.formula.sample import Sample
 
 LARGEST = 1e70  # a variance is a ratio of squares, and floats end at 1e308

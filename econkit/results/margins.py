@@ -9,9 +9,9 @@ import numpy as np
 from econkit.algebra import Array
 from econkit.algebra.families import Curve
 from econkit.algebra.marginal import Averages
+from econkit.algebra.precision import PRODUCT_ROUNDING
 from econkit.errors import EconkitError, listing
 from econkit.formula.changes import Slope, changes
-from econkit.formula.precision import ROUNDING
 from econkit.formula.sample import Sample
 from econkit.results.coefficients import Coefficients
 
@@ -108,7 +108,7 @@ def _made_by_hand(sample: Sample, variables: tuple[str, ...]) -> Iterator[str]:
     X, names = sample.X[:: len(sample.y) // 1000 + 1, at], [sample.names[j] for j in at]
     for a, b in combinations_with_replacement(range(len(at)), 2):
         product = (X[:, a] * X[:, b])[:, None]
-        matches = (abs(X - product) <= 8 * ROUNDING * abs(product)).all(axis=0)
+        matches = (abs(X - product) <= PRODUCT_ROUNDING * abs(product)).all(axis=0)
         for c in set(np.flatnonzero(matches)) - {a, b} if product.any() else ():
             term = (
                 f"the square of {names[a]}"
