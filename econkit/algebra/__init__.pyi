@@ -1,4 +1,5 @@
 from .arrays import Array as Array
+from .arrays import Codes as Codes
 from .densities import chi2_density as chi2_density
 from .densities import normal_density as normal_density
 from .densities import t_density as t_density

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from econkit.algebra.arrays import Array, lengths, pieces, triangular_factor
+from econkit.algebra.arrays import Array, Codes, lengths, pieces, triangular_factor
 from econkit.algebra.gradients import solver
-from econkit.algebra.networks import Codes, Table, cross_table
+from econkit.algebra.networks import Table, cross_table
 from econkit.algebra.precision import ROUNDING, has_seven_digits
 from econkit.algebra.rank import Collinear
 

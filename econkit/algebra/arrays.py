@@ -15,6 +15,7 @@ from scipy.linalg import lapack
 from econkit.errors import EconkitError
 
 Array = NDArray[np.float64]
+Codes = NDArray[np.intp]  # for each row, the number of its group, from 0 up
 
 BLOCK_CELLS = 2**15  # a block of rows this large stays in the processor's cache
 ONE_THREAD_CELLS = 2**13  # past this OpenBLAS starts threads, which slow a narrow QR down
@@ -93,7 +94,7 @@ def window_sums(A: Array | ScaledRows, clock: NDArray[np.int64], width: int) -> 
         yield (running[entered] - running[left]) * np.sqrt(lasts[at])[:, None]
 
 
-def group_sums(A: Array | ScaledRows, codes: NDArray[np.intp]) -> Array:
+def group_sums(A: Array | ScaledRows, codes: Codes) -> Array:
     """Add up the rows of A (..., T, k) that share a code from 0 to G − 1, giving (..., G, k)."""
     *stack, _, k = A.shape
     G = codes.max() + 1

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from econkit.algebra.absorption import noise
-from econkit.algebra.arrays import Array, group_sums, lengths, pieces, triangular_factor
-from econkit.algebra.networks import Codes
+from econkit.algebra.arrays import Array, Codes, group_sums, lengths, pieces, triangular_factor
 from econkit.errors import EconkitError
 
 

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from econkit.algebra.arrays import Array
+from econkit.algebra.arrays import Array, Codes
 
-Codes = NDArray[np.intp]
 Table: TypeAlias = Array | sparse.csr_array
 
 

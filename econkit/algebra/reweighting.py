@@ -10,9 +10,8 @@ from functools import partial
 import numpy as np
 
 from econkit.algebra.absorption import Absorber
-from econkit.algebra.arrays import Array, as_sample
+from econkit.algebra.arrays import Array, Codes, as_sample
 from econkit.algebra.instruments import two_stage_least_squares
-from econkit.algebra.networks import Codes
 from econkit.algebra.rank import Collinear
 from econkit.algebra.solve import least_squares
 

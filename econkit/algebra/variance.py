@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from econkit.algebra import arrays
-from econkit.algebra.arrays import Array, ScaledRows, lengths, pieces, triangular_factor
+from econkit.algebra.arrays import Array, Codes, ScaledRows, lengths, pieces, triangular_factor
 from econkit.algebra.rank import condition_number, keeps_its_digits
 from econkit.arguments import require_choice, whole_number
 from econkit.errors import EconkitError
@@ -103,7 +103,7 @@ def cluster_root(solution: Ingredients, codes: ArrayLike) -> Array:
     return np.asarray(sandwich(solution, lambda: pieces(totals)) * np.sqrt(c))
 
 
-def two_way_root(solution: Ingredients, codes: NDArray[np.intp]) -> Array:
+def two_way_root(solution: Ingredients, codes: Codes) -> Array:
     """V = c (V₁ + V₂ − V₁₂), for two rows of `codes`. The smaller G goes into c.
 
     V₁ and V₂ cluster each way. Both count the pairs of rows that share both clusters, so V₁₂
@@ -114,7 +114,7 @@ def two_way_root(solution: Ingredients, codes: NDArray[np.intp]) -> Array:
     return np.asarray(solution.bread_root @ directions * np.sqrt(c * variances.clip(min=0)))
 
 
-def two_way_meat(solution: Ingredients, codes: NDArray[np.intp]) -> Array:
+def two_way_meat(solution: Ingredients, codes: Codes) -> Array:
     """The meat of V₁ + V₂ − V₁₂, for regressors transformed so that the bread is I."""
     first, second = codes
     both = np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]

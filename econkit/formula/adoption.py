@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Array
+from econkit.algebra import Array, Codes
 from econkit.errors import EconkitError
-from econkit.formula.columns import Codes, Column, key_of, name_rows
+from econkit.formula.columns import Column, key_of, name_rows
 from econkit.formula.periods import count_periods
 from econkit.formula.selection import Selection
 from econkit.formula.timeline import cells_of

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from econkit.algebra import Array
+from econkit.algebra import Array, Codes
 from econkit.errors import EconkitError, did_you_mean, listing
 
 Mask = NDArray[np.bool_]
-Codes = NDArray[np.intp]
 
 # Text that was surely meant as a quantity: 12, 1,200, $5, 3,5%, 2020-01-31 or 31/01/2020.
 QUANTITY = re.compile(

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Array
+from econkit.algebra import Array, Codes
 from econkit.errors import EconkitError, listing
-from econkit.formula.columns import Codes, Column, Mask, in_formula, name_rows
-from econkit.formula.expression import Variable, evaluate, leaves
-from econkit.formula.parser import Factor, Term, columns_of
+from econkit.formula.columns import Column, Mask, in_formula, name_rows
+from econkit.formula.expression import Variable, evaluate
+from econkit.formula.parser import Factor, Term, columns_of, leaves_of
 
 MOST_COLUMNS = 1_000
 MOST_DUMMY_CELLS = 250_000_000  # 2 GB
@@ -57,7 +57,7 @@ class Rows:
 
     def require_known_categories(self, terms: tuple[Term, ...]) -> None:
         """A misspelt category in I(g == 'north') would be false in every row, and go unnoticed."""
-        for leaf in (leaf for term in terms for f in term for leaf in leaves(f.expression)):
+        for leaf in leaves_of(terms):
             if leaf.category is not None and not self._value_of(leaf).any():
                 known = listing(map(repr, self.columns[leaf.name].categories()[1]), most=20)
                 raise EconkitError(
@@ -190,6 +190,7 @@ def _codings(
 
 
 def _parts(factor: Factor, categories: list[str] | None, full: object) -> list[tuple[str, Part]]:
+    """A factor's columns, with their names. Only a `full` set of dummies has the base's."""
     if categories is None:
         return [(factor.label, (factor, None))]
     prefix, first = ("", 0) if full else ("T.", 1)

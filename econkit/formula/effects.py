@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Array, Collinear
+from econkit.algebra import Array, Codes, Collinear
 from econkit.algebra.absorption import Absorber, noise
 from econkit.algebra.arrays import lengths
 from econkit.algebra.networks import count_effects, is_nested
 from econkit.errors import EconkitError, listing
-from econkit.formula.columns import Codes, name_rows
+from econkit.formula.columns import name_rows
 from econkit.formula.design import Rows
 from econkit.formula.expression import Variable
-from econkit.formula.parser import Factor, Term
+from econkit.formula.parser import Factor, Term, name_of
 
 MOST_SETS = 20
 
@@ -38,7 +38,7 @@ class Effects:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(":".join(factor.label for factor in term) for term in self.terms)
+        return tuple(map(name_of, self.terms))
 
     @cached_property
     def sets(self) -> list[Codes]:
@@ -130,7 +130,7 @@ class Effects:
         if len(unseen := wanted[groups < 0].unique()):
             raise EconkitError(
                 f"The fit has no effect for {listing(map(':'.join, unseen), len(unseen))} of "
-                f"{self.names[self.terms.index(term)]}: it never saw that group, or dropped it "
+                f"{name_of(term)}: it never saw that group, or dropped it "
                 "as a singleton. Leave out such rows."
             )
         return groups

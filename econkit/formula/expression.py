@@ -38,7 +38,6 @@ OPERATORS: dict[type[ast.AST], np.ufunc] = {
     ast.BitOr: np.logical_or,
 }
 COMPARISONS = {function for node, function in OPERATORS.items() if issubclass(node, ast.cmpop)}
-LONGEST_LAG = 10**9
 POWER_HINT = "Write a power as I(x**2): inside I(), and with ** rather than ^."
 NAME_HINT = "A name with spaces or symbols goes between backticks, as in `my name`."
 

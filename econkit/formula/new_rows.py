@@ -20,12 +20,11 @@ def regressors_for(sample: Sample, new: Any) -> tuple[pd.Index, Mask, Array]:
     """The row labels of `new`, which rows are complete, and X for those."""
     if new is None:
         return sample.index, np.ones(len(sample.index), bool), sample.X
-    index, complete, rows = new_rows(sample, new)
-    return index, complete, (sample.design or Design.as_given(sample.names)).matrix(rows)
+    return new_rows(sample, new)[:3]
 
 
-def new_rows(sample: Sample, new: Any) -> tuple[pd.Index, Mask, Rows]:
-    """The row labels of `new`, which rows are complete, and those rows."""
+def new_rows(sample: Sample, new: Any) -> tuple[pd.Index, Mask, Array, Rows]:
+    """The same for rows that are not the sample's own, and last their variables."""
     if isinstance(new, pd.DataFrame | pd.Series | Mapping):
         frame, j = _frame(new, sample.names), sample.constant
         if sample.design is None and j is not None and sample.names[j] not in map(str, frame):
@@ -41,7 +40,8 @@ def new_rows(sample: Sample, new: Any) -> tuple[pd.Index, Mask, Rows]:
         _require_known_keys(sample, new)
     complete = complete_rows(columns, frame.index)
     index = frame.index if complete.all() else frame.index[complete]
-    return frame.index, complete, Rows(columns, complete, index)
+    rows = Rows(columns, complete, index)
+    return frame.index, complete, design.matrix(rows), rows
 
 
 def _require_known_keys(sample: Sample, new: Mapping[Any, Any]) -> None:

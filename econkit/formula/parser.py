@@ -60,15 +60,24 @@ class Formula:
     effects: tuple[Term, ...] = ()
 
 
+def name_of(term: Term) -> str:
+    """A term as it was typed, such as educ:female."""
+    return ":".join(factor.label for factor in term)
+
+
+def leaves_of(terms: tuple[Term, ...]) -> list[Variable]:
+    """Each place where some terms use a name."""
+    return [leaf for term in terms for factor in term for leaf in leaves(factor.expression)]
+
+
 def columns_of(terms: tuple[Term, ...]) -> list[str]:
     """The columns of the data that some terms use."""
-    used = (leaf.name for term in terms for factor in term for leaf in leaves(factor.expression))
-    return list(dict.fromkeys(used))
+    return list(dict.fromkeys(leaf.name for leaf in leaves_of(terms)))
 
 
 def has_lags(terms: tuple[Term, ...]) -> bool:
     """Whether some terms use lag() or diff()."""
-    return any(leaf.lag_of for term in terms for f in term for leaf in leaves(f.expression))
+    return any(leaf.lag_of for leaf in leaves_of(terms))
 
 
 def parse(text: object) -> Formula:
@@ -156,8 +165,9 @@ def _require_one_role_each(formula: Formula) -> None:
     for role, terms in roles.items():
         for term in terms:
             if (other := seen.setdefault(frozenset(term), role)) != role:
-                name = ":".join(factor.label for factor in term)
-                raise EconkitError(f"{name} is both {other} and {role}. Name it only once.")
+                raise EconkitError(
+                    f"{name_of(term)} is both {other} and {role}. Name it only once."
+                )
 
 
 def _terms(text: str, names: Names) -> tuple[Term, ...]:

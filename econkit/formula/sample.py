@@ -50,6 +50,11 @@ class Sample(Selection):
         """Another regression on the same rows, with the same weights, clusters and effects."""
         return replace(self, outcome=outcome, y=y, names=names, X=X, design=None)
 
+    def widened(self, names: tuple[str, ...], columns: Array) -> "Sample":
+        """The same regression with some more regressors, which come last."""
+        X = np.column_stack([self.X, columns])
+        return self.auxiliary(self.outcome, self.y, self.names + names, X)
+
     def rows(self, terms: tuple[Term, ...]) -> Rows:
         """The variables of some terms, lags among them, on the rows used."""
         return Rows(self.timeline.variables(self.data, terms), self.keep, self.index)
@@ -81,9 +86,8 @@ class Sample(Selection):
     @cached_property
     def constant(self) -> int | None:
         """The position of the constant in X, if it has one."""
-        for j, (first, last) in enumerate(
-            zip(self.X[0].tolist(), self.X[-1].tolist(), strict=True)
-        ):
+        ends = zip(self.X[0].tolist(), self.X[-1].tolist(), strict=True)
+        for j, (first, last) in enumerate(ends):
             if first == last != 0 and not np.count_nonzero(self.X[:, j] != first):
                 return j
         return None

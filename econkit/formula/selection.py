@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Array
+from econkit.algebra import Array, Codes
 from econkit.errors import EconkitError, listing
-from econkit.formula.columns import Codes, Column, Mask, complete_rows, name_rows
+from econkit.formula.columns import Column, Mask, complete_rows, name_rows
 from econkit.formula.timeline import Timeline
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from econkit.algebra import Codes
 from econkit.arguments import require_kind
 from econkit.errors import EconkitError
-from econkit.formula.columns import Codes, Column, Mask, complete_rows, key_of, name_rows
-from econkit.formula.expression import LONGEST_LAG, leaves
-from econkit.formula.parser import Term
+from econkit.formula.columns import Column, Mask, complete_rows, key_of, name_rows
+from econkit.formula.parser import Term, leaves_of
 from econkit.formula.periods import Whole, count_periods
 
+LONGEST_LAG = 10**9
 HOW = 'Name the column of periods with time="year" and, in a panel, the units with entity="firm".'
 
 
@@ -56,7 +57,7 @@ class Timeline:
 
     def variables(self, data: pd.DataFrame, terms: tuple[Term, ...]) -> list[Column]:
         """The columns that some terms use, with each lag as a column of its own."""
-        used = {leaf.name: leaf for t in terms for f in t for leaf in leaves(f.expression)}
+        used = {leaf.name: leaf for leaf in leaves_of(terms)}
         columns = []
         for name, leaf in used.items():
             if leaf.lag_of is None:
@@ -70,8 +71,7 @@ class Timeline:
 
     def require_lags(self, terms: tuple[Term, ...]) -> None:
         """Refuse a lag that no row has, as with data for every fifth year."""
-        used = (leaf for term in terms for factor in term for leaf in leaves(factor.expression))
-        for lag in {leaf.lag_of[1] for leaf in used if leaf.lag_of}:
+        for lag in {leaf.lag_of[1] for leaf in leaves_of(terms) if leaf.lag_of}:
             if self.clock is not None and (earlier(self.clock, lag) < 0).all():
                 raise self._no_pairs(lag, "For every fifth year, say, write lag(x, 5).")
 

@@ -1,5 +1,6 @@
 """Tests of the assumptions behind OLS. Each runs an auxiliary regression."""
 
+from contextlib import suppress
 from itertools import combinations_with_replacement
 from math import comb
 
@@ -12,6 +13,7 @@ from econkit.arguments import require_kind, whole_number
 from econkit.errors import EconkitError
 from econkit.formula.design import MOST_COLUMNS, MOST_DUMMY_CELLS
 from econkit.formula.order import clock_for
+from econkit.formula.sample import Sample
 from econkit.formula.timeline import earlier
 from econkit.models.ols import OLSFit, fit_ols
 from econkit.results.fit import Fit
@@ -80,25 +82,12 @@ def reset(fit: OLSFit) -> HypothesisTest:
     """Ramsey's test of functional form: add ŷ² and ŷ³ to the model, and test them by F."""
     require_ols(fit, "reset")
     fit.require_residuals()
-    sample, k = fit.sample, len(fit.sample.names)
-    fitted = fit.fittedvalues.to_numpy()
-    # With 1 and ŷ already in the model, shifting ŷ changes nothing but the rounding error.
-    shifted = fitted if sample.constant is None else fitted - fitted.mean()
-    try:
-        if abs(shifted).max() <= 1e-10 * np.ptp(sample.y):
-            raise EconkitError
-        z = shifted / abs(shifted).max()
-        X = np.column_stack([sample.X, z * z, z * z * z])
-        names = (*sample.names, "ŷ²", "ŷ³")
-        wider = sample.auxiliary(sample.outcome, sample.y, names, X)
-        # The powers of a ŷ with few distinct values are collinear, up to its rounding error.
-        if algebra.least_squares(X, sample.y).condition > 1e9 * fit.solution.condition:
-            raise EconkitError
-    except EconkitError:
+    if (wider := _with_powers(fit)) is None:
         raise EconkitError(
             "RESET cannot add ŷ² and ŷ³ to this model: the fitted values take too few distinct "
             "values, as with dummies alone. It needs a continuous regressor, and T > k + 2."
-        ) from None
+        )
+    k = len(fit.names)
     null, alternative = "the functional form is right", "ŷ² or ŷ³ helps to explain the outcome"
     return fit_ols(wider, fit.vcov).zero_test([k, k + 1], "RESET", null, alternative)
 
@@ -121,6 +110,22 @@ def require_ols(
             f"{name} is not valid after weights. Give it the fit without them or, to test the "
             "weighted errors, multiply y and X by √w and fit those with ek.ols_matrix."
         )
+
+
+def _with_powers(fit: OLSFit) -> Sample | None:
+    """The fit's sample with ŷ² and ŷ³ added; None if they add nothing new."""
+    sample, fitted = fit.sample, fit.fittedvalues.to_numpy()
+    # With 1 and ŷ already in the model, shifting ŷ changes nothing but the rounding error.
+    shifted = fitted if sample.constant is None else fitted - fitted.mean()
+    if abs(shifted).max() <= 1e-10 * np.ptp(sample.y):
+        return None
+    z = shifted / abs(shifted).max()
+    with suppress(EconkitError):  # for too few rows, or perfect collinearity
+        wider = sample.widened(("ŷ²", "ŷ³"), np.column_stack([z * z, z * z * z]))
+        # The powers of a ŷ with few distinct values are collinear, up to its rounding error.
+        if algebra.least_squares(wider.X, sample.y).condition <= 1e9 * fit.solution.condition:
+            return wider
+    return None
 
 
 def _standardised(x: Array) -> Array:

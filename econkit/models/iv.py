@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Collinear, Resampler, Solution, least_squares, two_stage_least_squares
+from econkit.algebra import Array, Collinear, Solution, least_squares, two_stage_least_squares
 from econkit.errors import EconkitError, listing
-from econkit.formula.parser import Formula, columns_of, parse
+from econkit.formula.parser import Formula, columns_of, name_of, parse
 from econkit.formula.sample import Sample, samples_of
 from econkit.models.ols import OLSFit, fit_ols
 from econkit.models.safeguards import guarded
@@ -156,8 +156,8 @@ class IVFit(LinearFit):
                     )
         return cautions
 
-    def resampler(self) -> Resampler:
-        return self.linear_resampler(self.reduced_form.X)
+    def _instruments(self) -> Array:
+        return self.reduced_form.X
 
     def _conditional_f(self, j: int) -> float:
         """Sanderson and Windmeijer's F: what Z explains of xⱼ, beyond the other regressors.
@@ -172,7 +172,7 @@ class IVFit(LinearFit):
         q = len(self.excluded)
         return self._relevance(self._on_instruments(self.names[j], x)).statistic * q / (q - rivals)
 
-    def _on_instruments(self, name: str, x: Any) -> OLSFit:
+    def _on_instruments(self, name: str, x: Array) -> OLSFit:
         stage = replace(self.reduced_form, outcome=name, y=x, clusters=self.sample.clusters)
         return fit_ols(stage, self.vcov)
 
@@ -192,9 +192,9 @@ def _require_instruments(model: Formula) -> None:
     exogenous = model.exogenous + model.instruments
     for term in (*model.endogenous, (model.outcome,)):
         if (own := set(columns_of((term,)))) <= set(columns_of(exogenous)):
-            users = [":".join(f.label for f in t) for t in exogenous if own & {*columns_of((t,))}]
+            users = [name_of(t) for t in exogenous if own & {*columns_of((t,))}]
             raise EconkitError(
-                f"{':'.join(f.label for f in term)} is endogenous, so {listing(users)} cannot be "
+                f"{name_of(term)} is endogenous, so {listing(users)} cannot be "
                 "treated as exogenous. Put each term that holds an endogenous variable before the "
                 "~ in the brackets, with an instrument for each: [x + x:w ~ z + z:w]. If the "
                 "variable cancels out of the term, make the term a column in pandas."

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Resampler, least_squares, leverage
+from econkit.algebra import least_squares, leverage
 from econkit.algebra.criteria import normal_log_likelihood
 from econkit.algebra.variance import LEVERAGE_ONE
 from econkit.formula.matrices import matrix_sample
@@ -90,6 +90,3 @@ class OLSFit(LinearFit, ScoredFit):
         if self.vcov.allows:
             return "it needs independent errors with a constant variance, and so classical errors"
         return ""
-
-    def resampler(self) -> Resampler:
-        return self.linear_resampler()

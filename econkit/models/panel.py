@@ -126,8 +126,7 @@ def hausman(fixed: OLSFit, random: RandomEffectsFit) -> HypothesisTest:
             "that varies both within entities and between them."
         )
     k, names = len(sample.names), tuple(f"(within {j})" for j in range(q))
-    X = np.column_stack([sample.X, added])
-    wider = fit_ols(sample.auxiliary(sample.outcome, sample.y, sample.names + names, X), vcov)
+    wider = fit_ols(sample.widened(names, added), vcov)
     null = "the effects are unrelated to the regressors, so random effects is consistent"
     other = "they are related, and only fixed effects is consistent"
     test = wider.zero_test(list(range(k, k + q)), "Hausman test", null, other)

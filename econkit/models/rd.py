@@ -6,11 +6,11 @@ from typing import NoReturn, Self
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Array, Resampler, least_squares
+from econkit.algebra import Array, least_squares
 from econkit.arguments import real_number, require_choice, require_kind
 from econkit.errors import EconkitError
 from econkit.formula.expression import Operation, Variable
-from econkit.formula.parser import Factor, Formula, Term, columns_of, parse
+from econkit.formula.parser import Factor, Formula, Term, columns_of, name_of, parse
 from econkit.formula.sample import Sample, samples_of
 from econkit.models.iv import IVFit, solve_iv
 from econkit.models.safeguards import guarded
@@ -138,9 +138,6 @@ class RDFit(LinearFit):
     def why_no_prediction_interval(self) -> str:
         return "the two lines are only approximations near the cutoff"
 
-    def resampler(self) -> Resampler:
-        return self.linear_resampler()
-
     def goodness(self) -> tuple[list[str], dict[str, str]]:
         w, (below, above) = self.window, self._rows_each_side()
         note = (
@@ -177,9 +174,6 @@ class FuzzyFit(RDFit, IVFit):
     def lines(self) -> Sample:
         return self.reduced_form
 
-    def resampler(self) -> Resampler:
-        return IVFit.resampler(self)
-
     def notes(self) -> list[str]:
         stage = self.first_stage()
         jump, se = (on_scale(values[0], stage.readable()[1][0]) for values in stage.readable())
@@ -202,8 +196,8 @@ def _score_and_controls(model: Formula) -> tuple[Factor, tuple[Term, ...]]:
     for term in controls:
         if set(columns_of((term,))) & set(columns_of((score,))):
             raise EconkitError(
-                f"rd makes the terms in {score[0].label} itself. Leave "
-                f"{':'.join(factor.label for factor in term)} out of the formula."
+                f"rd makes the terms in {score[0].label} itself. Leave {name_of(term)} out of "
+                "the formula."
             )
     return score[0], tuple(controls)
 

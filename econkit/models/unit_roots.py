@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from econkit import algebra
-from econkit.algebra import Array
+from econkit.algebra import Array, Codes
 from econkit.algebra.dickey_fuller import MOST_SERIES
 from econkit.arguments import require_kind, whole_number
 from econkit.errors import EconkitError, listing
-from econkit.formula.columns import Codes, Column, name_rows
+from econkit.formula.columns import Column, name_rows
 from econkit.formula.design import MOST_COLUMNS, MOST_DUMMY_CELLS
 from econkit.formula.matrices import as_matrix
 from econkit.formula.order import require_consecutive
@@ -48,7 +48,7 @@ def adf(
     one entity: earliest first, unless `time` gives their order. Missing ones at either end are
     dropped.
     """
-    _require_flag(trend)
+    require_kind(trend, bool, "trend", "True or False")
     if data is None and not isinstance(lags, pd.DataFrame):
         variable, y, rows = _given_as_values(series, entity, time)
     elif data is not None and isinstance(series, str):
@@ -82,14 +82,13 @@ def engle_granger(
 
     The rows must be consecutive periods: earliest first, unless `time` names their column.
     """
-    _require_flag(trend)
+    require_kind(trend, bool, "trend", "True or False")
     sample = formula_sample(formula, data, entity=entity, time=time, by_entity=True)
     order = _history(sample, "The Engle-Granger test")
     _require_random_series(sample, order)
     others = [sample.names[j] for j in sample.slopes]
     if trend:
-        X = np.column_stack([sample.X, 1.0 + np.argsort(order)])
-        sample = sample.auxiliary(sample.outcome, sample.y, (*sample.names, "(trend)"), X)
+        sample = sample.widened(("(trend)",), 1.0 + np.argsort(order))
     long_run = fit_ols(sample, CLASSICAL)
     long_run.require_residuals()
     # The first regression has already taken the constant and any trend out of the residuals.
@@ -181,10 +180,6 @@ def _given_as_values(series: Any, entity: str | None, time: Any) -> tuple[str, A
     rows = select([column, *timeline.columns], column.index, None, None, None)
     y = column.take(rows.keep, rows.index).numbers()
     return column.name, y, replace(rows, timeline=timeline)
-
-
-def _require_flag(trend: object) -> None:
-    require_kind(trend, bool, "trend", "True or False")
 
 
 def _timeline(entity: str | None, time: Any, index: pd.Index) -> Timeline:

@@ -3,12 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from econkit.algebra import normal_density
 from econkit.arguments import require_kind
 from econkit.formula.terms import position
 from econkit.plot.axes import styled_axes
-from econkit.plot.marks import curve, histogram, legend
-from econkit.plot.style import ESTIMATE, TRUTH, area, line
+from econkit.plot.marks import histogram, legend, normal_curve
+from econkit.plot.style import ESTIMATE, TRUE_VALUE, TRUTH, area, line
 from econkit.simulation import Simulation
 
 
@@ -32,9 +31,9 @@ def distribution(draws: Simulation, term: str = "x1", ax: Axes | None = None) ->
         histogram(ax, estimates, area(ESTIMATE))
         if np.isfinite([mean, variance]).all():
             entries["normal, with theory's mean and variance"] = line(TRUTH)
-            curve(ax, lambda b: normal_density(b, mean, np.sqrt(variance)), line(TRUTH))
-        entries["true value"] = line(TRUTH, width=1, dashed=True)
-        ax.axvline(truth, **entries["true value"])
+            normal_curve(ax, mean, np.sqrt(variance), line(TRUTH))
+        entries["true value"] = TRUE_VALUE
+        ax.axvline(truth, **TRUE_VALUE)
         ax.set_ylim(0, 1.06 * ax.dataLim.y1)
         legend(ax, entries)
     return ax

@@ -5,7 +5,8 @@ from typing import Any
 
 from econkit.errors import listing
 from econkit.results.contents import Numeral, Row
-from econkit.results.lineup import Line, Lineup, Model
+from econkit.results.digest import Model
+from econkit.results.lineup import Line, Lineup
 from econkit.results.table import Table, dressed, fixed, on_scale, read_digits
 
 STARS = (0.1, 0.05, 0.01)

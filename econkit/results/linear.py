@@ -10,7 +10,6 @@ import pandas as pd
 from econkit.algebra import Array, Solution
 from econkit.algebra.reweighting import AbsorbingResampler, Resampler
 from econkit.errors import EconkitError, listing
-from econkit.formula.design import Design
 from econkit.formula.new_rows import new_rows
 from econkit.results.fit import Fit
 from econkit.results.labelled import TermFrame
@@ -86,16 +85,18 @@ class LinearFit(Fit):
             )
         if new is None:
             return TermFrame({"fit": self.fittedvalues})
-        index, complete, rows = new_rows(sample, new)
-        X = (sample.design or Design.as_given(sample.names)).matrix(rows)
+        index, complete, X, rows = new_rows(sample, new)
         effects = sample.effects.total(sample.y - sample.X @ self.beta, rows)
         point = np.full(len(index), np.nan)
         point[complete] = X @ self.beta + effects
         return TermFrame({"fit": point}, index.view())
 
-    def linear_resampler(self, Z: Array | None = None) -> Resampler:
-        """OLS or, with instruments Z, 2SLS."""
-        sample = self.sample
+    def _instruments(self) -> Array | None:
+        """Z as a plain array, if the estimator is 2SLS."""
+        return None
+
+    def resampler(self) -> Resampler:
+        sample, Z = self.sample, self._instruments()
         if sample.effects is None:
             return Resampler(sample.X, sample.y, sample.weights, Z)
         if (

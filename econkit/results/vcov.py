@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from econkit.algebra import Array, Ingredients, variance
+from econkit.algebra import Array, Codes, Ingredients, variance
 from econkit.arguments import whole_number
 from econkit.errors import EconkitError, listing
-from econkit.formula.columns import Codes, name_rows
+from econkit.formula.columns import name_rows
 from econkit.formula.order import clock_for
 from econkit.formula.sample import Sample
 from econkit.formula.selection import TwoWays

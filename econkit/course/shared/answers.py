@@ -13,7 +13,7 @@ EXAMPLE = with_constant(np.sort(EXAMPLE_X))
 
 def regress(y: Array, *regressors: Array) -> OLSFit:
     """OLS of y on a constant and these regressors."""
-    return ols_matrix(y, np.column_stack([np.ones(len(y)), *regressors]))
+    return ols_matrix(y, with_constant(*regressors))
 
 
 def unseen_sample(rng: np.random.Generator) -> tuple[Array, Array]:
