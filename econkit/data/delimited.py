@@ -31,9 +31,7 @@ class TextFile:
         self.text = data if data and data.isascii() else decode(data or b"\n").encode()  # UTF-8
         if b"\0" in self.text or re.match(rb"\s*<[!?a-z]|%PDF", self.text):
             raise ValueError("it is not plain text")
-        self.source = (
-            file if self.text == data else BytesIO(self.text)
-        )  # pandas reads a file faster
+        self.source = file if self.text == data else BytesIO(self.text)  # a file reads faster
         self.separator = _separator(self.text[:30_000])
         ends = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in self._pieces())
         self.lines = (ends - self.text.endswith(b"\n") or self.text.count(b"\r")) + 1

@@ -59,7 +59,7 @@ def summary_rows(table: pd.DataFrame, remarks: list[str]) -> list[int]:
 def _some_columns(values: Array) -> Array:
     """Those with the first fifty numbers of each row near an end, and the last column."""
     known = np.isfinite(np.vstack([values[:2], values[-10:]]))
-    wanted = (known & (known.cumsum(1) <= 50)).any(0)
+    wanted = np.asarray((known & (known.cumsum(1) <= 50)).any(0))
     wanted[:50] = wanted[-1] = True
     return values if wanted.all() else values[:, wanted]
 

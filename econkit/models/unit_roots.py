@@ -88,7 +88,7 @@ def engle_granger(
     _require_random_series(sample, order)
     others = [sample.names[j] for j in sample.slopes]
     if trend:
-        sample = sample.widened(("(trend)",), 1.0 + np.argsort(order))
+        sample = sample.widened(("(trend)",), np.argsort(order).astype(float) + 1)
     long_run = fit_ols(sample, CLASSICAL)
     long_run.require_residuals()
     # The first regression has already taken the constant and any trend out of the residuals.
