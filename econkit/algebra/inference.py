@@ -85,6 +85,19 @@ def wald_f(params: ArrayLike, root: Array, R: ArrayLike, r: ArrayLike = 0.0) -> 
     return statistic
 
 
+def welch_pvalue(n: Array, mean: Array, variance: Array) -> float:
+    """The p-value of Welch's test of equal means, given the variance of each group's mean."""
+    if (G := len(n)) == 2:  # as F = t², which also serves where one group is constant
+        F = (mean[1] - mean[0]) ** 2 / variance.sum()
+        df = variance.sum() ** 2 / (variance**2 / (n - 1)).sum()
+    else:
+        share = (1 / variance) / (1 / variance).sum()
+        h = ((1 - share) ** 2 / (n - 1)).sum() / (G**2 - 1)
+        F = ((mean - share @ mean) ** 2 / variance).sum() / (G - 1) / (1 + 2 * (G - 2) * h)
+        df = 1 / (3 * h)
+    return float(f_pvalue(F, G - 1, df))
+
+
 def _probability(alpha: ArrayLike) -> Array:
     value = np.asarray(alpha)
     if value.dtype.kind != "f" or not ((value > 0) & (value < 1)).all():

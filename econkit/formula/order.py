@@ -5,7 +5,7 @@ import pandas as pd
 
 from econkit.errors import EconkitError
 from econkit.formula.columns import name_rows
-from econkit.formula.periods import Whole
+from econkit.formula.periods import Whole, could_be_years
 from econkit.formula.sample import Sample
 from econkit.formula.selection import Selection
 
@@ -91,10 +91,9 @@ def _holds_periods(name: str, cells: pd.Series | pd.Index) -> bool:
     if cells.dtype.kind not in "iuf":
         return _is_time(cells)
     values = cells.dropna().to_numpy(float)
-    is_named = name in YEARS + OTHER_PERIODS
-    return bool(
-        (is_named or (abs(values - 1950) <= 150).all()) and (values == values.round()).all()
-    )
+    if name in YEARS + OTHER_PERIODS:
+        return bool((values == values.round()).all())
+    return could_be_years(values)
 
 
 def _is_time(cells: pd.Series | pd.Index) -> bool:

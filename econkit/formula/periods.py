@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from econkit.algebra import Array
 from econkit.errors import EconkitError
 from econkit.formula.columns import Column
 
@@ -33,6 +34,11 @@ def count_periods(times: pd.Index, name: str) -> tuple[Whole, str]:
         )
     _require_no_codes(whole := numbers.astype(np.int64), name)
     return whole, "steps of 1"
+
+
+def could_be_years(values: Array) -> bool:
+    """Whether they are all whole numbers from 1800 to 2100."""
+    return bool(((values >= 1800) & (values <= 2100) & (values == values.round())).all())
 
 
 def _count_dates(dates: pd.DatetimeIndex) -> tuple[Whole, str]:

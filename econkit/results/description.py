@@ -1,19 +1,21 @@
 """Summary statistics, and a table of balance between groups."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from math import floor, log10, nan
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from econkit.algebra import Array
+from econkit.algebra.inference import welch_pvalue
 from econkit.arguments import require_kind
 from econkit.errors import EconkitError, listing
 from econkit.formula.columns import Column
 from econkit.formula.display import Wording
-from econkit.results.contents import Row
+from econkit.formula.periods import could_be_years
+from econkit.results.contents import Numeral, Row
 from econkit.results.table import Table, dressed, fixed, on_scale, p_value, read_digits
 
 MOST_CATEGORIES = 20
@@ -61,9 +63,7 @@ def describe(
     if left_out:
         kinds = f"neither numbers nor at most {MOST_CATEGORIES} categories"
         notes.append(f"Left out, as {kinds}: {listing(left_out, most=20)}.")
-    return Table(
-        table.title if title is None else str(title), table.header, table.blocks, (*notes,)
-    )
+    return replace(table, title=table.title if title is None else str(title), notes=tuple(notes))
 
 
 def _variables(column: Column) -> Iterator[tuple[str, Array]]:
@@ -98,10 +98,18 @@ def _moments(x: Array) -> tuple[int, float, float]:
     return len(x), x.mean() if len(x) else nan, (x - x[0]).std(ddof=1) if len(x) > 1 else nan
 
 
-def _rounded(value: float, sd: float, digits: int | None) -> str:
-    """Enough decimals for three digits of the standard deviation, and at least two."""
+def _printer(x: Array, digits: int | None) -> Callable[[float], str]:
+    """Prints a statistic of x, to three digits of its standard deviation or to two decimals."""
+    sd, are_years = _moments(x)[2], could_be_years(x[~np.isnan(x)])
     usual = max(2, 2 - floor(log10(sd) + 1e-9)) if sd > 0 else 2
-    return on_scale(value, sd, usual if digits is None else digits)
+
+    def printed(value: float) -> str:
+        cell = on_scale(value, sd, usual if digits is None else digits)
+        if are_years and isinstance(cell, Numeral):  # nobody writes the year 2,014
+            return Numeral.of(cell.replace(",", ""), cell.value)
+        return cell
+
+    return printed
 
 
 def _summary(values: dict[str, Array], digits: int | None) -> Table:
@@ -109,7 +117,7 @@ def _summary(values: dict[str, Array], digits: int | None) -> Table:
     for name, x in values.items():
         (n, mean, sd), x = _moments(x), x[~np.isnan(x)]
         numbers = (mean, sd, x.min(), float(np.median(x)), x.max())
-        rows.append((name, fixed(n, 0), *(_rounded(value, sd, digits) for value in numbers)))
+        rows.append((name, fixed(n, 0), *map(_printer(x, digits), numbers)))
     header = ("", "Observations", "Mean", "Std. dev.", "Minimum", "Median", "Maximum")
     return Table("Summary statistics", header, (tuple(rows),), ())
 
@@ -122,23 +130,20 @@ def _balance(values: dict[str, Array], by: Column, wording: Wording, digits: int
             f"by={by.name!r} must make from 2 to {MOST_GROUPS} groups, and it makes "
             f"{len(groups):,}. Give a column such as a dummy for treatment."
         )
-    members, sizes, two = (
-        [codes == g for g in range(len(groups))],
-        np.bincount(codes),
-        len(groups) == 2,
-    )
+    members, sizes = [codes == g for g in range(len(groups))], np.bincount(codes)
+    two = len(groups) == 2  # only then is there one difference to show
     rows: list[Row] = []
     short = []
     for name, x in values.items():
         n, mean, sd = np.array([_moments(x[keep][member]) for member in members]).T
-        scale = _moments(x[keep])[2]
+        printed = _printer(x[keep], digits)
         with np.errstate(all="ignore"):
             variance = sd**2 / n
-            p = _welch(n, mean, variance)
+            p = welch_pvalue(n, mean, variance)
         above = [*mean, *[mean[1] - mean[0]] * two]
         below = [*sd, *[np.sqrt(variance.sum())] * two]
-        rows.append((name, *(_rounded(value, scale, digits) for value in above), p_value(p)))
-        rows.append(("", *(dressed(_rounded(value, scale, digits), "({})") for value in below), ""))
+        rows.append((name, *map(printed, above), p_value(p)))
+        rows.append(("", *(dressed(printed(value), "({})") for value in below), ""))
         if (n < sizes).any():
             short.append(f"{name} ({listing((f'{count:,.0f}' for count in n), most=MOST_GROUPS)})")
 
@@ -157,16 +162,3 @@ def _balance(values: dict[str, Array], by: Column, wording: Wording, digits: int
     header = ("", *headings, *["Difference"] * two, "p")
     counts = ("Observations", *(fixed(size, 0) for size in sizes), *[""] * (1 + two))
     return Table(f"Balance by {variable}", header, (tuple(rows), (counts,)), tuple(notes))
-
-
-def _welch(n: Array, mean: Array, variance: Array) -> float:
-    """The p-value of Welch's test of equal means, given the variance of each group's mean."""
-    if (G := len(n)) == 2:  # as F = t², which also serves where one group is constant
-        F = (mean[1] - mean[0]) ** 2 / variance.sum()
-        df = variance.sum() ** 2 / (variance**2 / (n - 1)).sum()
-    else:
-        share = (1 / variance) / (1 / variance).sum()
-        h = ((1 - share) ** 2 / (n - 1)).sum() / (G**2 - 1)
-        F = ((mean - share @ mean) ** 2 / variance).sum() / (G - 1) / (1 + 2 * (G - 2) * h)
-        df = 1 / (3 * h)
-    return float(special.fdtrc(G - 1, df, F))

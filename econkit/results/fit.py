@@ -16,6 +16,7 @@ from econkit.formula.columns import name_rows
 from econkit.formula.new_rows import regressors_for
 from econkit.formula.sample import Sample
 from econkit.results.coefficients import Coefficients
+from econkit.results.hypotheses import HypothesisTest
 from econkit.results.labelled import TermFrame
 from econkit.results.margins import Margins
 from econkit.results.vcov import Vcov, read_vcov
@@ -83,6 +84,16 @@ class Fit(Coefficients):
     def df_resid(self) -> int:
         """T − k."""
         return self.solution.df_resid
+
+    @property
+    def fvalue(self) -> float:
+        """The F statistic for the null that every slope is zero, with this fit's `vcov`."""
+        return self._overall_f().statistic
+
+    @property
+    def f_pvalue(self) -> float:
+        """The p-value of `fvalue`."""
+        return self._overall_f().pvalue
 
     def predict(
         self, new: Any = None, interval: str | None = None, alpha: float = 0.05
@@ -164,8 +175,7 @@ class Fit(Coefficients):
         notes += [*sample.timeline.describe(), *self.goodness()[0], *super().notes()]
         if len(sample.slopes) > 1:
             with suppress(EconkitError):  # as with more slopes than clusters
-                together = self.zero_test(sample.slopes, "", "", "")
-                notes.append(f"All slopes zero: {together.outcome()}.")
+                notes.append(f"All slopes zero: {self._slopes_test().outcome()}.")
         return notes
 
     def cautions(self) -> list[str]:
@@ -173,6 +183,17 @@ class Fit(Coefficients):
 
     def source(self) -> Sample:
         return self.sample
+
+    def _slopes_test(self) -> HypothesisTest:
+        return self.zero_test(self.sample.slopes, "F test", "every slope is zero", "one is not")
+
+    def _overall_f(self) -> HypothesisTest:
+        if not self.sample.slopes or self.solution.large_sample:
+            raise EconkitError(
+                f"{self.title} has no F test of all its slopes. To test any coefficients together, "
+                'write fit.test("a = 0, b = 0"), which has a .statistic and a .pvalue.'
+            )
+        return self._slopes_test()
 
     def _by_row(self, values: Array, name: str) -> pd.Series:
         return pd.Series(values, self.sample.index.view(), name=name, copy=True)

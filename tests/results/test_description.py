@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
 from scipy import stats
 from statsmodels.stats.oneway import anova_oneway
 
@@ -78,3 +79,14 @@ def test_refusals(data, refused):
     refused(lambda: ek.describe(data[:0]), "no numbers")
     refused(lambda: ek.describe(data.assign(x=np.inf)), "'x' is infinite")
     refused(lambda: ek.describe([1, 2]), "DataFrame")
+
+
+def test_years_have_no_comma_though_other_thousands_do(tmp_path):
+    frame = pd.DataFrame({"born": [2013, 2014, 2016, 2017], "pay": [900, 2000, 2100, 3000]})
+    table = ek.describe(frame)
+    assert [row[2] for row in table.blocks[0]] == ["2015.00", "2,000.00"]
+    balance = ek.describe(frame.assign(d=[0, 0, 1, 1]), by="d")
+    assert balance.blocks[0][0][1:4] == ("2013.50", "2016.50", "3.00")
+    table.save(tmp_path / "table.xlsx")
+    sheet = load_workbook(tmp_path / "table.xlsx").active
+    assert [sheet[at].number_format for at in ("C3", "C4")] == ["0.00", "#,##0.00"]

@@ -85,3 +85,18 @@ def test_the_delta_method_against_gradients_by_hand(fit, refused):
     assert_allclose([linear.lower, linear.upper], fit.conf_int(0.1).loc["z"])
     refused(lambda: fit.delta("log(z)"), "undefined")
     refused(lambda: fit.delta("abs(z)"), "Cannot use")
+
+
+@pytest.mark.parametrize("formula", ["lwage ~ educ", "lwage ~ educ + exper", "lwage ~ educ - 1"])
+@pytest.mark.parametrize(("vcov", "cov_type"), [("classical", "nonrobust"), ("HC1", "HC1")])
+def test_the_overall_f_is_that_of_statsmodels(formula, vcov, cov_type):
+    wages = ek.load("wage1")
+    ours, theirs = ek.ols(formula, wages, vcov), smf.ols(formula, wages).fit(cov_type=cov_type)
+    expected = pytest.approx([theirs.fvalue, theirs.f_pvalue], rel=1e-6, abs=0)
+    assert [ours.fvalue, ours.f_pvalue] == expected
+
+
+@pytest.mark.parametrize(("model", "formula"), [(ek.ols, "wage ~ 1"), (ek.logit, "female ~ educ")])
+def test_a_fit_with_no_overall_f_points_to_its_tests(model, formula):
+    with pytest.raises(ek.EconkitError, match=r"fit\.test"):
+        _ = model(formula, ek.load("wage1")).fvalue

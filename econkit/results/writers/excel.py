@@ -65,6 +65,7 @@ def _format(number: Numeral) -> str:
         return f'"{number}"'
     digits = number.strip("(-)*")
     decimals = re.sub(r"\d", "0", digits.partition("e")[0].lstrip("0123456789,"))
-    pattern = f"0{decimals}E+00" if "e" in digits else f"#,##0{decimals}"
+    whole = "0" if re.match(r"\d{4}", digits) else "#,##0"  # a year has no comma
+    pattern = f"0{decimals}E+00" if "e" in digits else whole + decimals
     before, _, after = number.replace("-", "", number.startswith("-")).partition(digits)
     return f'"{before}"' * bool(before) + pattern + f'"{after}"' * bool(after)
