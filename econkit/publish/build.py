@@ -17,7 +17,9 @@ from econkit.publish.lesson import Lesson, read_lesson
 from econkit.publish.links import mended
 from econkit.publish.needs import unmet_needs
 from econkit.publish.parts import Builder, SitePart
+from econkit.publish.pdf.making import make_pdfs
 from econkit.publish.repository import published_in, write_repository
+from econkit.publish.slides.deck import deck_of, make_slides
 
 STUDENTS = "students"
 
@@ -38,8 +40,14 @@ def publish(course: Course, folder: Path, draft: bool = False) -> None:
     lessons = _lessons(builder, course, notebooks)
     # The lessons in other forms, such as PDF and slides: {notebook: {label: file of the site}}.
     # Each page links to its own, and the front page to those under the name "".
-    formats: dict[str, dict[str, str]] = {}
-    make_book(builder, course, notebooks, lessons, formats, draft)
+    formats = {
+        name: {"PDF" if name else "The whole course as a PDF": file}
+        for name, file in make_pdfs(builder, course, lessons, draft).items()
+    }
+    for week in course.weeks:
+        formats.setdefault(week.name, {})["Slides"] = deck_of(week.name)
+    explorers = make_book(builder, course, notebooks, lessons, formats, draft)
+    make_slides(builder, course, lessons, explorers)
 
     if kept := builder.finish():
         print(f"No longer in the course, but kept because you changed them: {listing(kept)}.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from econkit.errors import EconkitError, listing
 
-TOOLS = ["furo", "sphinx", "ziamath"]  # the modules of the optional extra
+TOOLS = ["furo", "pikepdf", "playwright", "sphinx", "ziamath"]  # the modules of the optional extra
 
 
 def add_command(subparsers: Any) -> None:
@@ -23,7 +23,7 @@ def add_command(subparsers: Any) -> None:
     command.add_argument(
         "--draft",
         action="store_true",
-        help="a quick look: show new or changed explorers as still pictures",
+        help="a quick look: show new or changed explorers as still pictures, and print no PDF",
     )
     command.set_defaults(run=_publish)
 

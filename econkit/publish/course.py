@@ -80,6 +80,11 @@ class Course:
         """The instructor's own exercises and explorers."""
         return [path for path in self.files.values() if path.suffix == ".py"]
 
+    def beside(self, name: str) -> tuple[Path, ...]:
+        """The folder in which the notebook `name` runs, and then those that it can import from."""
+        [folder] = (chapter.source.parent for chapter in self.chapters if chapter.name == name)
+        return folder, *sorted({module.parent for module in self.modules})
+
     @property
     def on_github(self) -> str:
         """OWNER/NAME, or nothing if the repository is elsewhere."""

@@ -122,6 +122,8 @@ class Builder:
     def _source(self, path: Path) -> tuple[str, str, str] | None:
         """A file that a part read, with its digest, unless it is a library's or a passing one."""
         path = path.resolve()
+        if path.is_relative_to(self.destination.folder):  # its arguments must speak for these
+            return None
         is_library = any(map(path.is_relative_to, INSTALLED))
         for root, top in self.roots.items():
             if path.is_relative_to(top) and path.is_file() and (top == PACKAGE or not is_library):

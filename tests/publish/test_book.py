@@ -1,11 +1,14 @@
 """A small course is published once, read in Chromium, and then changed and published again."""
 
 import re
+import shutil
+import subprocess
 from contextlib import redirect_stdout
 from io import StringIO
 from urllib.parse import urljoin
 
 import nbformat
+import pikepdf
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
@@ -14,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import econkit
 from econkit.cli import main
+from econkit.publish.pdf import making
 from tests.publish.chosen import ADDRESS, NO_EXTRAS
 from tools.browser import CHROMIUM, launch
 from tools.website import broken_links, served
@@ -26,6 +30,10 @@ from econkit.teach import *
 @exercise("hw.1")
 def half():
     return Number(0.5, {"That is its inverse.": 2})
+
+@exercise("hw.P1")
+def way():
+    return Choice("b", {"a": "Look again.", "b": "It rises."})
 
 @explorer({"b": Slider("slope", 0, 2, 1)}, [Panel("Line", "x", (0, 1), "y", (0, 2))], False)
 def slope(axes, seed, b=1):
@@ -40,8 +48,11 @@ WEEK = [
     ' and [this](00-start-here.ipynb#Notation). <span class="notebook-only">Run it.</span>',
     "!import econkit as ek\nimport homework",
     f"## The slope $\\beta$\n\nA kumquat has $y = {LONG}$.\n\n$$y = {LONG}$$",
+    "#### Prediction hw.P1\n\nWhich way?\n\n- **(a)** Down.\n- **(b)** Up.",
+    '!guess = ...\nek.check("hw.P1", guess)',
     "!homework.slope()",
     "**Try this**\n\n1. Move it.",
+    "<details><summary>Answer to hw.P1</summary>\n\nThe answer is **(b)**.\n\nQuince.</details>",
     "#### Exercise hw.1\n\nWhat is a half?",
     '!half = ...\nek.check("hw.1", half)',
     "<details><summary>Hint</summary>\n\nDivide.\n\n</details>",
@@ -167,7 +178,7 @@ def test_the_explorer_and_the_question_are_live_in_the_dark(visit):
         expect(page.locator(".econkit-caption")).to_have_text("It rises by 2.")
         page.get_by_placeholder("Your answer").fill("2")
         page.keyboard.press("Enter")
-        expect(page.locator(".econkit-verdict")).to_contain_text("That is its inverse.")
+        expect(page.locator(".econkit-verdict").last).to_contain_text("That is its inverse.")
         expect(page.locator("body")).to_have_css("background-color", "rgb(19, 20, 22)")
         assert page.evaluate("document.fonts.load('1em \"Book Math\"').then(f => f.length)") == 1
 
@@ -198,7 +209,77 @@ def test_a_narrow_window_has_a_menu_that_the_keyboard_opens(visit):
         page.wait_for_url("**/lines.html")
 
 
-def test_only_what_changed_is_made_again(site):
+def printed(path):
+    """The text of each page."""
+    if not (CHROMIUM and shutil.which("pdftotext")):
+        pytest.skip("needs Chromium and pdftotext")
+    text = subprocess.check_output(["pdftotext", "-layout", path, "-"], encoding="utf-8")
+    return [" ".join(page.split()) for page in text.split("\f")[:-1]]
+
+
+@pytest.mark.parametrize("name", ["pdf/lines.pdf", "course.pdf"])
+def test_a_pdf_has_its_solutions_at_the_back_with_page_numbers_both_ways(site, name):
+    pages = printed(site / name)
+    [asked] = [n for n, page in enumerate(pages, 1) if "What is a half?" in page]
+    [solved] = [n for n, page in enumerate(pages, 1) if "persimmon" in page]
+    assert asked < solved and "Quince" in pages[solved - 1]
+    assert f"Hint and solution on page {solved}" in pages[asked - 1]
+    assert f"Exercise hw.1 Asked on page {asked}" in pages[solved - 1]
+    assert pages[asked - 1].endswith(f" {asked}")
+    assert all(f"It rises by {slope}." in " ".join(pages) for slope in (0, 1, 2))
+    assert not re.search(r"half = |guess = |Replace the", " ".join(pages))
+    with pikepdf.open(site / name) as pdf:
+        for start, end in (asked, solved), (solved, asked):
+            targets = [link.Dest[0].objgen for link in pdf.pages[start - 1].Annots]
+            assert pdf.pages[end - 1].objgen in targets
+        outside = [str(a.A.URI) for page in pdf.pages for a in page.Annots if "/A" in a]
+        assert all(link.startswith("https://") for link in outside)
+        assert pdf.open_outline().root[-1].title == "Solutions"
+
+
+def test_the_whole_pdf_lists_its_contents_and_cuts_nothing_off(site):
+    pages = printed(site / "course.pdf")
+    start = int(re.search(r"Week 1: Lines (\d+)", pages[1])[1])
+    assert "How steep is it?" in pages[start - 1]
+    assert " ".join(printed(site / "pdf/extra/my notes.pdf")).count("wide") == 40
+    assert article(site / "index.html").select_one("a[href='course.pdf']")
+
+
+def test_the_slides_take_a_poll_then_explore_then_reveal(visit):
+    with visit("lines.html", 1024) as page:
+        page.get_by_role("link", name="Slides").click()
+        slide = page.locator(".slide.current")
+        expect(slide).to_contain_text("How steep is it?")
+        poll = page.evaluate(
+            "[...document.querySelectorAll('.slide')].findIndex(s => s.matches('.poll'))"
+        )
+        for _ in range(poll):
+            page.keyboard.press("Space")
+        page.get_by_label("Hands for (a)").fill("3")
+        page.get_by_label("One hand more for (b)").click()
+        page.keyboard.press("Space")
+        page.get_by_role("slider").press("ArrowRight")
+        expect(slide).to_contain_text("It rises by 2.")
+        assert slide.locator(".econkit-plot").bounding_box()["height"] > 350
+        page.keyboard.press("PageDown")
+        assert page.url.endswith(f"#{poll + 3}")
+        page.reload()
+        expect(slide.locator("output")).to_have_text(["75%", "25%"])
+        expect(slide.locator(".right")).to_contain_text("Up.")
+        assert "persimmon" not in page.content()
+        page.keyboard.press("d")
+        expect(page.locator("body")).to_have_css("background-color", "rgb(19, 20, 22)")
+
+
+def test_a_swipe_turns_the_slide(visit):
+    with visit("slides/lines.html#2", 375, has_touch=True) as page:
+        for event, x in ("touchstart", 300), ("touchend", 100):
+            finger = [{"identifier": 0, "clientX": x, "clientY": 200}]
+            page.dispatch_event(".current", event, {"touches": finger, "changedTouches": finger})
+        assert page.url.endswith("#3")
+
+
+def test_only_what_changed_is_made_again(site, monkeypatch):
     def times():
         return {path: path.stat().st_mtime_ns for path in site.rglob("*") if path.is_file()}
 
@@ -209,7 +290,16 @@ def test_only_what_changed_is_made_again(site):
 
     notes = site.parent / "extra/my notes.ipynb"
     notes.write_text(notes.read_text().replace("Rents", "Wages"))
-    assert publish(site) == {"the page of extra/my notes.ipynb", "the navigation and search"}
+    assert publish(site) == {
+        *(f"the {form} of extra/my notes.ipynb" for form in ("page", "PDF", "slides")),
+        "the navigation and search",
+        "the PDF of the course",
+    }
+
+    def no_browser(*arguments):
+        raise making.NoBrowser("No browser.")
+
+    monkeypatch.setattr(making, "in_fresh_process", no_browser)
 
     old_frames = set(site.glob("frames/*"))
     (site.parent / "homework.py").write_text(MODULE.replace("It rises by", "Its slope is"))
@@ -218,3 +308,4 @@ def test_only_what_changed_is_made_again(site):
     assert old_frames and not old_frames & set(site.glob("frames/*"))
     assert not list(site.rglob("*my notes*")) and not (site / "extra").exists()
     assert (site / "CNAME").read_text() == "mine"
+    assert not (site / "pdf/lines.pdf").exists() and broken_links(site) == []

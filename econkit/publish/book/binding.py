@@ -27,11 +27,16 @@ def make_book(
     lessons: Mapping[str, Lesson],
     formats: Mapping[str, dict[str, str]],
     draft: bool,
-) -> None:
+) -> dict[str, dict[int, str]]:
+    """The HTML of each lesson's live explorers, by their places among its blocks."""
     builder.add("the downloads", partial(_write_downloads, course, notebooks))
-    modules = sorted({module.parent for module in course.modules})
-    beside = {chapter.name: (chapter.source.parent, *modules) for chapter in course.chapters}
+    beside = {name: course.beside(name) for name in lessons}
     explorers = builder.make("Explorers", _explorers(lessons, beside), only_if_ready=draft)
+
+    live = {
+        name: {place: str(html) for (of, place), html in explorers.items() if of == name}
+        for name in lessons
+    }
 
     articles = {}
     for name, lesson in lessons.items():
@@ -41,7 +46,7 @@ def make_book(
             offered=sorted([*notebooks, *course.files]),
             formats=formats.get(name, {}),
             launchers=buttons(course, name),
-            explorers={place: str(html) for (of, place), html in explorers.items() if of == name},
+            explorers=live[name],
         )
         articles[page_of(name)] = SitePart(
             f"the page of {name}", write_article, (lesson, around), beside[name]
@@ -56,6 +61,7 @@ def make_book(
         SitePart("the maths font", write_font, (symbols,)),
     ]
     builder.make("The whole book", dict(enumerate(whole)))
+    return live
 
 
 def _explorers(

@@ -19,11 +19,16 @@ ALWAYS = [
 ]
 
 
+def maths_font() -> TTFont:
+    font = TTFont(_inside("ziamath", "fonts/STIXTwoMath-Regular.ttf"), recalcTimestamp=False)
+    _set_as_tex_does(font)
+    return font
+
+
 def write_font(folder: Path, symbols: str) -> None:
     """STIX Two Math, cut down to the letters and these symbols, and its licence."""
-    font = TTFont(_inside("ziamath", "fonts/STIXTwoMath-Regular.ttf"), recalcTimestamp=False)
+    font = maths_font()
     notice = font["name"].getDebugName(COPYRIGHT)
-    _set_as_tex_does(font)
     cutter = subset.Subsetter(subset.Options(name_IDs=["*"], hinting=False))
     cutter.options.layout_features += ["dtls", "flac", "ssty"]
     cutter.populate(unicodes=ALWAYS, text=symbols)

@@ -77,14 +77,19 @@ def instructions(staging: Staging) -> str:
     return "\n".join([staging.text, *feedback])
 
 
-def write_explorer(site: Path, staging: Staging) -> Markup:
-    """Write its frames under `site`/frames, and give its controls and opening frame."""
+def staged_explorer(staging: Staging) -> Explorer:
     explorer = run(staging.program, staging.notebook)
     if not isinstance(explorer, Explorer):
         raise EconkitError(
             f"In {staging.notebook}, a cell shows an explorer but does not end in it. "
             "Give each explorer a cell of its own, with the call as the last line."
         )
+    return explorer
+
+
+def write_explorer(site: Path, staging: Staging) -> Markup:
+    """Write its frames under `site`/frames, and give its controls and opening frame."""
+    explorer = staged_explorer(staging)
     film, opening = explorer.film, explorer.settings
     axes = needed_axes(film, opening, instructions(staging))
     reel = write_frames(film, axes, site / "frames", owner=repr(staging))

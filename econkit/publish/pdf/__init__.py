@@ -1,0 +1,1 @@
+"""The lessons as PDF files: a browser prints each one, and then they are bound."""

@@ -1,0 +1,1 @@
+"""Slides for each week, picked from its notebook."""

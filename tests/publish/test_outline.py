@@ -1,0 +1,45 @@
+"""What goes on the slides."""
+
+import nbformat
+import pytest
+
+from econkit.publish.lesson import ExplorerCall, Lesson, Prediction, Prose, read_lesson
+from econkit.publish.slides.outline import outline
+from econkit.publish.slides.passages import in_slides, sentences
+from econkit.workbook import shipped_notebooks
+
+WEEKS = sorted(shipped_notebooks().glob("[0-9][0-9]-*.ipynb"))[1:]
+
+
+@pytest.mark.parametrize("path", WEEKS, ids=lambda path: path.stem[:2])
+def test_a_week_has_its_question_polls_results_and_summary(path):
+    lesson = read_lesson(path.name, nbformat.read(path, 4))
+    slides = outline(lesson)
+    kinds = [slide.kind for slide in slides]
+    assert slides[0].text.endswith("?") and slides[-1].heading == "Summary"
+    assert kinds.count("poll") == sum(isinstance(b, Prediction) for b in lesson.blocks)
+    assert kinds.count("explorer") == sum(isinstance(b, ExplorerCall) for b in lesson.blocks)
+    assert kinds.count("answer") == kinds.count("poll") and "result" in kinds
+    for place, kind in enumerate(kinds):
+        assert kind != "poll" or kinds[place + 1] == "explorer"
+    assert all(slide.text.count("$") % 2 == 0 for slide in slides)
+
+
+def test_a_sentence_does_not_end_inside_maths_code_or_bold():
+    said = ["**A. Then B.**", "Take $a. B$ and `x. Y`, e.g. SLR.1.", "Why?"]
+    assert sentences(" ".join(said)) == said
+
+
+def test_a_long_table_is_shared_out_under_its_heading():
+    rows = [f"| {number} | x |" for number in range(30)]
+    slides = [text.splitlines() for text in in_slides(["\n".join(["| n | v |", "|-|-|", *rows])])]
+    assert len(slides) > 2 and all(lines[0] == "| n | v |" for lines in slides)
+    assert [row for lines in slides for row in lines[2:]] == rows
+
+
+def test_a_plain_notebook_is_shown_whole_without_its_folds():
+    said = [f"Sentence number {number} is here." for number in range(90)]
+    text = f"## Rents\n{' '.join(said)}\n\n<details><summary>Key</summary>\n\nSecret\n\n</details>"
+    _, *slides = outline(Lesson("notes.ipynb", "Notes", [Prose(text)]))
+    assert len(slides) > 2 and {slide.heading for slide in slides} == {"Rents"}
+    assert " ".join(slide.text for slide in slides) == " ".join(said)
