@@ -17,7 +17,7 @@ Spot = tuple[int, float]  # a page's place in its file, and a height on that pag
 
 
 @dataclass(frozen=True)
-class Printed:
+class Offprint:
     """A lesson as the browser printed it. Its first heading is its title."""
 
     name: str
@@ -51,7 +51,7 @@ class Volume:
 
 
 def bind(
-    lessons: Sequence[Printed], press: Press, print_page: Callable[[str], bytes], file: Path
+    lessons: Sequence[Offprint], press: Press, print_page: Callable[[str], bytes], file: Path
 ) -> None:
     """More lessons than one get a cover and a list of contents."""
     volume = Volume()
@@ -109,8 +109,8 @@ def _follow_links(volume: Volume, page: Any) -> list[tuple[float, float, int]]:
     return numbers
 
 
-def _add_bookmarks(volume: Volume, lessons: Sequence[Printed], solved: Sequence[Printed]) -> None:
-    def bookmark(words: str, lesson: Printed, anchor: str) -> OutlineItem:
+def _add_bookmarks(volume: Volume, lessons: Sequence[Offprint], solved: Sequence[Offprint]) -> None:
+    def bookmark(words: str, lesson: Offprint, anchor: str) -> OutlineItem:
         spot = volume.spots.get((lesson.name, anchor), volume.spots[lesson.name, ""])
         item = OutlineItem(words, volume.destination(spot))
         item.is_closed = len(lessons) > 1

@@ -10,7 +10,7 @@ from econkit.publish.course import Course
 from econkit.publish.destination import MEMORY, digest
 from econkit.publish.lesson import Lesson
 from econkit.publish.parts import Builder, SitePart
-from econkit.publish.pdf.binder import Printed, bind
+from econkit.publish.pdf.binder import Offprint, bind
 from econkit.publish.pdf.printer import NoBrowser, check_browser, printer
 from econkit.publish.pdf.sheets import Press, lesson_html
 from econkit.publish.worker import in_fresh_process
@@ -60,9 +60,9 @@ def _can_print() -> bool:
     return True
 
 
-def _printed(folder: Path, name: str, headings: list[Any]) -> Printed:
+def _printed(folder: Path, name: str, headings: list[Any]) -> Offprint:
     file = folder / SHEETS / f"{page_of(name)}.printed"
-    return Printed(name, file, [tuple(heading) for heading in headings])
+    return Offprint(name, file, [tuple(heading) for heading in headings])
 
 
 def write_font(folder: Path) -> None:
@@ -81,7 +81,7 @@ def write_lesson(folder: Path, lesson: Lesson, press: Press) -> list[tuple[int, 
     return headings
 
 
-def write_course(folder: Path, lessons: list[Printed], press: Press, versions: list[str]) -> None:
+def write_course(folder: Path, lessons: list[Offprint], press: Press, versions: list[str]) -> None:
     """`versions` is here so that this part is made again whenever a lesson has been reprinted."""
     with printer() as print_page:
         bind(lessons, press, print_page, folder / WHOLE)

@@ -40,13 +40,14 @@ TIMING = re.compile(r"About \d+ minutes")
 CASE_STUDY = re.compile(r"(?:\d+\. )?Replication")
 # A theorem, a rule or an assumption, whose name opens a paragraph or a list in bold.
 STATEMENT = re.compile(
-    r"(?:- )?\*\*(?!Step|Rule \d)(?:[A-Z]+\.?\d[.,]|[^*]*\b(?i:theorem|lemma|definition|law of|inequality"
-    r"|rule)\b[^*]*\*\*)"
+    r"(?:- )?\*\*(?!Step|Rule \d)(?:[A-Z]+\.?\d[.,]|"
+    r"[^*]*\b(?i:theorem|lemma|definition|law of|inequality|rule)\b[^*]*\*\*)"
 )
 GOALS = re.compile(r"By the end")
 # Sentences that speak to a reader of the notebook.
 ASIDE = re.compile(
-    r"About \d+ minutes|^Here (?:is|are) |`ek\.|`np\.|\b(?:[Tt]he cell|[Ee]xercises?|[Ss]itting|the code|numpy)\b"
+    r"About \d+ minutes|^Here (?:is|are) |`ek\.|`np\.|"
+    r"\b(?:[Tt]he cell|[Ee]xercises?|[Ss]itting|the code|numpy)\b"
 )
 POINTS_BACK = re.compile(
     r"[a-z]|(?:Th(?:is|at|ese|ose|ey|en)|It|Its|Both|So|Hence|Here|But|And|Put|Set|Such|Each)\b"
@@ -67,7 +68,7 @@ class Slide:
 
 
 @dataclass
-class Section:
+class Topic:
     """All under one heading. Prose is in passages."""
 
     heading: str = ""
@@ -117,29 +118,29 @@ def _gathered(slides: list[Slide]) -> list[Slide]:
         text = f"{last.text}\n\n{slide.text}"
         are_words = {last.kind, slide.kind} <= {"text", "result"} and last.heading == slide.heading
         heights = [sum(map(height, passages(part.text))) for part in (last, slide)]
-        if are_words and sum(heights) <= LINES + (4 if min(heights) < 3.5 else 0):
+        if are_words and sum(heights) <= LINES + (4.5 if min(heights) < 3.5 else 1):
             kept[-1] = replace(last, text=text)
         else:
             kept.append(slide)
     return kept
 
 
-def _sections(lesson: Lesson) -> list[Section]:
-    sections, above = [Section(lesson.title)], ""
+def _sections(lesson: Lesson) -> list[Topic]:
+    sections, above = [Topic(lesson.title)], ""
     for block in lesson.blocks:
         items: Sequence[str | Block] = passages(block.text) if isinstance(block, Prose) else [block]
         for item in items:
             if isinstance(item, str) and (found := HEADING.fullmatch(item)):
                 is_minor = len(found[1]) > 2
                 title = re.sub(r"^Sitting \d+ of \d+: ", "", found[2])
-                sections.append(Section(title, above if is_minor else ""))
+                sections.append(Topic(title, above if is_minor else ""))
                 above = above if is_minor else title
             elif not (isinstance(item, WorkedCode) and (item.is_hidden or item.only_sets_up)):
                 sections[-1].items.append(item)
     return sections
 
 
-def _activity(section: Section, item: str | Block, asked: dict[str, Prediction]) -> list[Slide]:
+def _activity(section: Topic, item: str | Block, asked: dict[str, Prediction]) -> list[Slide]:
     match item:
         case Prediction():
             return [Slide("poll", item.heading, section.heading, item.prompt, item)]
@@ -150,15 +151,15 @@ def _activity(section: Section, item: str | Block, asked: dict[str, Prediction])
     return []
 
 
-def _opening(section: Section, place: int) -> list[Slide]:
+def _opening(section: Topic, place: int) -> list[Slide]:
     if place == 0:
         return section.texts(sentences(section.passage(0)))
     if GOALS.match(section.passage(place - 1)):
-        return Section(section.passage(place - 1)).texts([section.passage(place)])
+        return Topic(section.passage(place - 1)).texts([section.passage(place)])
     return []
 
 
-def _review(section: Section) -> list[str]:
+def _review(section: Topic) -> list[str]:
     """A recap or the summary, without its reading list and its pointers to other notebooks."""
     kept = []
     for text in map(section.passage, range(len(section.items))):
@@ -174,7 +175,7 @@ def _review(section: Section) -> list[str]:
     return kept
 
 
-def _main_result(section: Section, place: int) -> list[Slide]:
+def _main_result(section: Topic, place: int) -> list[Slide]:
     item, text = section.items[place], section.passage(place)
     is_case_study = CASE_STUDY.match(section.above or section.heading)
     is_story = CASE_STUDY.match(section.heading) and letters(text) > LINE * 1.5
@@ -199,7 +200,7 @@ def _main_result(section: Section, place: int) -> list[Slide]:
     return []
 
 
-def _statement(section: Section, place: int) -> list[Slide]:
+def _statement(section: Topic, place: int) -> list[Slide]:
     """A passage, with the formula or list that ends its sentence. Neighbours share a slide."""
     if STATEMENT.match(before := section.passage(place - 1)) and is_whole(before):
         return []
@@ -214,12 +215,11 @@ def _statement(section: Section, place: int) -> list[Slide]:
     return section.texts([_spoken(text) if is_paragraph(text) else text for text in texts])
 
 
-def _lead_in(section: Section, place: int) -> list[str]:
+def _lead_in(section: Topic, place: int) -> list[str]:
     """The words that lead to a formula. If they point back to another one, it comes too."""
     text = section.passage(place - 1)
     if is_formula(text) or LIST.match(text):
-        earlier = section.passage(place - 2)
-        return [*sentences(earlier)[-1:], text] if is_paragraph(earlier) else [text]
+        return [*_opener(section.passage(place - 2)), text]
     if not is_paragraph(text):
         return []
     said = sentences(re.sub(r"^\*\*Step \d+[^*]*\*\* +(?=\S)", "", text))
@@ -230,9 +230,15 @@ def _lead_in(section: Section, place: int) -> list[str]:
     formula = section.passage(place - 2)
     if clear or len(fitting) < len(endings) or not is_formula(formula) or r"\boxed" in formula:
         return (clear or fitting)[:1]
-    earlier = section.passage(place - 3)
-    opener = sentences(earlier)[-1:] if is_paragraph(earlier) else []
-    return [*opener, formula, fitting[0]]
+    return [*_opener(section.passage(place - 3)), formula, fitting[0]]
+
+
+def _opener(passage: str) -> list[str]:
+    """A paragraph's unfinished last sentence. A mere "So" brings the sentence before it."""
+    if not is_paragraph(passage) or is_whole(passage):
+        return []
+    said = sentences(passage)
+    return [" ".join(said[-1:] if letters(said[-1]) > LINE / 2 else said[-2:])]
 
 
 def _spoken(paragraph: str) -> str:
@@ -251,7 +257,7 @@ def _first_words(passage: str, most: float) -> str:
     return " ".join(kept)
 
 
-def _everything(section: Section, place: int) -> Iterator[Slide]:
+def _everything(section: Topic, place: int) -> Iterator[Slide]:
     match item := section.items[place]:
         case str() if place == 0 or not isinstance(section.items[place - 1], str):
             texts = [item]
@@ -268,6 +274,6 @@ def _everything(section: Section, place: int) -> Iterator[Slide]:
         case Exercise() | PaperQuestion() if not isinstance(item, Prediction):
             options = item.options if isinstance(item, Exercise) else {}
             listed = "\n".join(f"- **({letter})** {words}" for letter, words in options.items())
-            yield from Section(item.heading, section.heading).texts(
+            yield from Topic(item.heading, section.heading).texts(
                 [*passages(item.prompt), listed]
             )

@@ -92,21 +92,22 @@ def _pieces(passage: str) -> Iterator[str]:
 
 
 def _runs(parts: Sequence[str], heights: Sequence[float], room: float) -> list[list[str]]:
-    """Words that lead into a formula or a list stay with it."""
+    """Words that lead into a formula, a list or a table stay with it."""
     even = sum(heights) / max(1, ceil(sum(heights) / room))
     runs: list[list[str]] = []
     for part, needed, used in zip(parts, heights, accumulate(heights), strict=True):
         if runs and used - needed / 2 <= even * len(runs):
             runs[-1].append(part)
-        elif runs and _leads_on(runs[-1][-1]):
+        elif runs and _leads_on(runs[-1][-1], part):
             runs.append([runs[-1].pop(), part])
         else:
             runs.append([part])
     return [run for run in runs if run]
 
 
-def _leads_on(passage: str) -> bool:
-    return is_paragraph(passage) and not is_whole(passage)
+def _leads_on(passage: str, following: str) -> bool:
+    is_note = is_table(following) and height(passage) < 3
+    return is_paragraph(passage) and (is_note or not is_whole(passage))
 
 
 def is_whole(words: str) -> bool:
