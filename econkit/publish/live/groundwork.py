@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
+from io import StringIO
 from itertools import takewhile
 from typing import Any
 
@@ -74,7 +75,8 @@ def run(program: Sequence[str], notebook: str) -> Any:
     for code in program:
         is_expression = isinstance(ast.parse(code).body[0], ast.Expr)
         try:
-            value = (eval if is_expression else exec)(code, names)
+            with redirect_stdout(StringIO()):  # what a cell prints is no news of the build
+                value = (eval if is_expression else exec)(code, names)
         except Exception as error:
             raise EconkitError(
                 f"In {notebook}, `{code.splitlines()[0]}` fails. {type(error).__name__}: {error}"

@@ -274,6 +274,4 @@ def _everything(section: Topic, place: int) -> Iterator[Slide]:
         case Exercise() | PaperQuestion() if not isinstance(item, Prediction):
             options = item.options if isinstance(item, Exercise) else {}
             listed = "\n".join(f"- **({letter})** {words}" for letter, words in options.items())
-            yield from Topic(item.heading, section.heading).texts(
-                [*passages(item.prompt), listed]
-            )
+            yield from Topic(item.heading, section.heading).texts([*passages(item.prompt), listed])
