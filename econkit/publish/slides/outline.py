@@ -68,7 +68,7 @@ class Slide:
 
 
 @dataclass
-class Topic:
+class Stretch:
     """All under one heading. Prose is in passages."""
 
     heading: str = ""
@@ -125,22 +125,22 @@ def _gathered(slides: list[Slide]) -> list[Slide]:
     return kept
 
 
-def _sections(lesson: Lesson) -> list[Topic]:
-    sections, above = [Topic(lesson.title)], ""
+def _sections(lesson: Lesson) -> list[Stretch]:
+    sections, above = [Stretch(lesson.title)], ""
     for block in lesson.blocks:
         items: Sequence[str | Block] = passages(block.text) if isinstance(block, Prose) else [block]
         for item in items:
             if isinstance(item, str) and (found := HEADING.fullmatch(item)):
                 is_minor = len(found[1]) > 2
                 title = re.sub(r"^Sitting \d+ of \d+: ", "", found[2])
-                sections.append(Topic(title, above if is_minor else ""))
+                sections.append(Stretch(title, above if is_minor else ""))
                 above = above if is_minor else title
             elif not (isinstance(item, WorkedCode) and (item.is_hidden or item.only_sets_up)):
                 sections[-1].items.append(item)
     return sections
 
 
-def _activity(section: Topic, item: str | Block, asked: dict[str, Prediction]) -> list[Slide]:
+def _activity(section: Stretch, item: str | Block, asked: dict[str, Prediction]) -> list[Slide]:
     match item:
         case Prediction():
             return [Slide("poll", item.heading, section.heading, item.prompt, item)]
@@ -151,15 +151,15 @@ def _activity(section: Topic, item: str | Block, asked: dict[str, Prediction]) -
     return []
 
 
-def _opening(section: Topic, place: int) -> list[Slide]:
+def _opening(section: Stretch, place: int) -> list[Slide]:
     if place == 0:
         return section.texts(sentences(section.passage(0)))
     if GOALS.match(section.passage(place - 1)):
-        return Topic(section.passage(place - 1)).texts([section.passage(place)])
+        return Stretch(section.passage(place - 1)).texts([section.passage(place)])
     return []
 
 
-def _review(section: Topic) -> list[str]:
+def _review(section: Stretch) -> list[str]:
     """A recap or the summary, without its reading list and its pointers to other notebooks."""
     kept = []
     for text in map(section.passage, range(len(section.items))):
@@ -175,7 +175,7 @@ def _review(section: Topic) -> list[str]:
     return kept
 
 
-def _main_result(section: Topic, place: int) -> list[Slide]:
+def _main_result(section: Stretch, place: int) -> list[Slide]:
     item, text = section.items[place], section.passage(place)
     is_case_study = CASE_STUDY.match(section.above or section.heading)
     is_story = CASE_STUDY.match(section.heading) and letters(text) > LINE * 1.5
@@ -200,7 +200,7 @@ def _main_result(section: Topic, place: int) -> list[Slide]:
     return []
 
 
-def _statement(section: Topic, place: int) -> list[Slide]:
+def _statement(section: Stretch, place: int) -> list[Slide]:
     """A passage, with the formula or list that ends its sentence. Neighbours share a slide."""
     if STATEMENT.match(before := section.passage(place - 1)) and is_whole(before):
         return []
@@ -215,7 +215,7 @@ def _statement(section: Topic, place: int) -> list[Slide]:
     return section.texts([_spoken(text) if is_paragraph(text) else text for text in texts])
 
 
-def _lead_in(section: Topic, place: int) -> list[str]:
+def _lead_in(section: Stretch, place: int) -> list[str]:
     """The words that lead to a formula. If they point back to another one, it comes too."""
     text = section.passage(place - 1)
     if is_formula(text) or LIST.match(text):
@@ -257,7 +257,7 @@ def _first_words(passage: str, most: float) -> str:
     return " ".join(kept)
 
 
-def _everything(section: Topic, place: int) -> Iterator[Slide]:
+def _everything(section: Stretch, place: int) -> Iterator[Slide]:
     match item := section.items[place]:
         case str() if place == 0 or not isinstance(section.items[place - 1], str):
             texts = [item]
@@ -274,4 +274,6 @@ def _everything(section: Topic, place: int) -> Iterator[Slide]:
         case Exercise() | PaperQuestion() if not isinstance(item, Prediction):
             options = item.options if isinstance(item, Exercise) else {}
             listed = "\n".join(f"- **({letter})** {words}" for letter, words in options.items())
-            yield from Topic(item.heading, section.heading).texts([*passages(item.prompt), listed])
+            yield from Stretch(item.heading, section.heading).texts(
+                [*passages(item.prompt), listed]
+            )
