@@ -1,4 +1,4 @@
-"""Panels that recur, the marks that fill them, and the running example's slider."""
+"""Panels that recur, their backdrops and marks, and the running example's slider."""
 
 from collections.abc import Mapping
 
@@ -50,6 +50,11 @@ def fitted_and_true_lines(
     """The true line is the thinner, and on top, so that both show where they coincide."""
     straight_lines(ax, fitted, line(colour, width=2.6))
     straight_lines(ax, truth, line(TRUTH, width=1.6))
+
+
+def zero_line(ax: Axes) -> None:
+    """A backdrop for a panel in which the sign of y matters."""
+    ax.axhline(0, **line(DATA, width=0.6))
 
 
 def mark_five_per_cent(ax: Axes) -> None:

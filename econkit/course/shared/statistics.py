@@ -17,7 +17,7 @@ def slope_t(fit: Solution, slope: float = 0, root: Array | None = None) -> Array
     return t
 
 
-def share_covered(t: Array, df: int) -> float:
+def share_covered(t: Array, df: float) -> float:
     """A 95% interval holds the truth exactly when |t| is within the critical value."""
     return float(np.mean(abs(t) <= t_critical(0.05, df)))
 

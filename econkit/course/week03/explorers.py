@@ -11,7 +11,12 @@ from econkit.algebra import Array, chi2_critical, least_squares, normal_density
 from econkit.course.shared.designs import correlated_design, with_constant
 from econkit.course.shared.examples import EXAMPLE_BETA, EXAMPLE_SIGMA2, example_design
 from econkit.course.shared.lettering import write
-from econkit.course.shared.panels import EXAMPLE_VARIANCE, estimates_and_theory, slopes_panel
+from econkit.course.shared.panels import (
+    EXAMPLE_VARIANCE,
+    estimates_and_theory,
+    slopes_panel,
+    zero_line,
+)
 from econkit.course.shared.samples import normal_errors
 from econkit.course.shared.scenes import TILT, bare, floor, view
 from econkit.course.shared.statistics import skewness
@@ -241,7 +246,7 @@ def rival_weights(X: Array, rival: str) -> Array:
             ylabel="weight",
             ylim=(-0.75, 0.75),
             legend={"OLS": dots(ESTIMATE, 5, 1), "blend": dots(RIVAL, 5, 1, marker="D")},
-            backdrop=lambda ax: ax.axhline(0, **line(DATA, width=0.6)),
+            backdrop=zero_line,
         ),
         Panel(
             "Estimates, in ellipses that hold 95%",
@@ -359,7 +364,7 @@ def broken_samples(X: Array, sigma2: float, broken: str, seed: int) -> tuple[Arr
                 "the others": dots(),
                 "mean": line(RIVAL),
             },
-            backdrop=lambda ax: ax.axhline(0, **line(DATA, width=0.6)),
+            backdrop=zero_line,
         ),
         slopes_panel(
             2 * REPLICATIONS,

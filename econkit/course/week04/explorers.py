@@ -269,9 +269,6 @@ def coverage(
     )
 
 
-HORIZON = 36  # months
-
-
 @explorer(
     controls={
         "T": sample_size(10, 200, 10),
@@ -347,6 +344,9 @@ def prediction(
             "coverage": np.mean((lower <= new_y) & (new_y <= upper)),
         },
     )
+
+
+HORIZON = 36  # months
 
 
 def mark_the_laws(ax: Axes) -> None:

@@ -12,11 +12,10 @@ from econkit.algebra import (
     least_squares,
 )
 from econkit.course.shared.designs import with_constant
-from econkit.course.shared.panels import estimates_and_theory
+from econkit.course.shared.panels import estimates_and_theory, zero_line
 from econkit.course.shared.samples import normal_errors
 from econkit.course.shared.statistics import rsquared
 from econkit.teach import (
-    DATA,
     ESTIMATE,
     INK,
     REPLICATIONS,
@@ -60,10 +59,6 @@ def show_effect(ax: Axes, fit: Solution, level: Array, slope: Array, at: float) 
     trace(ax, x[:-1], effect[:-1], line(ESTIMATE, width=1.6))
     trace(ax, at, effect[-1], dots(INK, size=7, alpha=1) | {"zorder": 3})
     return {"estimate": effect[-1], "se": se[-1]}
-
-
-def zero_line(ax: Axes) -> None:
-    ax.axhline(0, **line(DATA, width=0.8))
 
 
 @explorer(

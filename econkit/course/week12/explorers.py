@@ -4,10 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.special import fdtri
 
-from econkit.algebra import Array, t_critical, t_density
-from econkit.course.shared.panels import mark_five_per_cent
+from econkit.algebra import Array, f_critical, t_critical, t_density
+from econkit.course.shared.panels import mark_five_per_cent, zero_line
 from econkit.course.shared.scales import Scale
 from econkit.course.shared.statistics import share_covered
 from econkit.teach import (
@@ -60,7 +59,7 @@ def _event_axis(ax: Axes) -> None:
 
 def _period_axis(ax: Axes) -> None:
     ax.set_xticks(PERIODS)
-    ax.axhline(0, **line(DATA, width=0.6))
+    zero_line(ax)
 
 
 def _test_axis(ax: Axes) -> None:
@@ -147,7 +146,7 @@ def pre_trends(
     q, df = REFERENCE, N - 2
     leads = events[:, :q, None]
     wald = (leads.mT @ np.linalg.solve(V_events[:, :q, :q], leads)).ravel()
-    passes = wald * (df - q + 1) / (df * q) <= fdtri(q, df - q + 1, 0.95)
+    passes = wald * (df - q + 1) / (df * q) <= f_critical(0.05, q, df - q + 1)
 
     study, estimates = axes
     margin = t_critical(0.05, df) * np.sqrt(np.diag(V_events[-1]))

@@ -2,11 +2,12 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.special import ndtr, ndtri, xlogy
+from scipy.special import ndtr, xlogy
 
-from econkit.algebra import Array, chi2_critical
+from econkit.algebra import Array, chi2_critical, t_critical
 from econkit.course.shared.rival_errors import coverage_panel, mark_coverage
 from econkit.course.shared.scales import Scale
+from econkit.course.shared.statistics import share_covered
 from econkit.teach import (
     DATA,
     ESTIMATE,
@@ -194,7 +195,6 @@ def three_tests(axes: list[Axes], seed: int, T: int = 10, mean: float = 0.5) -> 
 
 MEANS = 3.0, 6.0  # of the count, where x = 0 and where x = 1
 COUNTS = np.arange(200)
-Z = ndtri(0.975)
 BIN = 12 / 31  # an odd number of bars, so that one is centred on zero
 
 
@@ -262,7 +262,7 @@ def overdispersion(axes: list[Axes], seed: int, T: int = 100, sigma2: float = 1.
     histogram(statistics, classical_z, area(ESTIMATE), bin_width=BIN)
     histogram(statistics, robust_z, outline(RIVAL), bin_width=BIN)
     normal_curve(statistics, 0, 1, line(TRUTH))
-    classical, robust = (float(np.mean(abs(z) <= Z)) for z in (classical_z, robust_z))
+    classical, robust = (share_covered(z, np.inf) for z in (classical_z, robust_z))
     mark_coverage(intervals, 0, classical, ESTIMATE)
     mark_coverage(intervals, 1, robust, RIVAL)
 
@@ -276,7 +276,7 @@ def overdispersion(axes: list[Axes], seed: int, T: int = 100, sigma2: float = 1.
             "sd": slopes.std(ddof=1),
             "classical_se": classical_se.mean(),
             "classical": classical,
-            "theory": 2 * ndtr(Z / np.sqrt(sigma2)) - 1,
+            "theory": 2 * ndtr(t_critical(0.05, np.inf) / np.sqrt(sigma2)) - 1,
             "robust_se": robust_se.mean(),
             "robust": robust,
         },

@@ -8,6 +8,7 @@ from econkit.algebra.families import Family, Logit, Probit, Tobit, straight_line
 from econkit.algebra.maximum import maximum_likelihood
 from econkit.algebra.separation import Separated
 from econkit.course.shared.designs import with_constant
+from econkit.course.shared.panels import zero_line
 from econkit.course.shared.scales import Scale
 from econkit.teach import (
     DATA,
@@ -71,8 +72,6 @@ THREE_CURVES = {
     "logit": line(RIVAL),
     "probit": line(EXTRA, dashed=True),
 }
-
-
 SLOPES = Scale((0, 0.5), ticks=[0, 0.2, 0.4])
 
 
@@ -227,9 +226,6 @@ def latent_scale(
     )
 
 
-SLOPES = Scale((0, 0.5), ticks=[0, 0.2, 0.4])
-
-
 @explorer(
     controls={
         "T": sample_size(100, 500, 50),
@@ -257,7 +253,7 @@ SLOPES = Scale((0, 0.5), ticks=[0, 0.2, 0.4])
             ylabel="E[y | x]",
             ylim=(-2, 7),
             legend={"truth": line(TRUTH), "OLS": line(ESTIMATE), "Tobit": line(RIVAL)},
-            backdrop=lambda ax: ax.axhline(0, **line(DATA, width=0.6)),
+            backdrop=zero_line,
         ),
     ],
 )

@@ -20,7 +20,7 @@ from econkit.algebra import (
     t_density,
 )
 from econkit.course.shared.designs import with_constant
-from econkit.course.shared.panels import slopes_panel
+from econkit.course.shared.panels import slopes_panel, zero_line
 from econkit.course.shared.samples import normal_errors
 from econkit.course.shared.scales import Scale
 from econkit.simulation import Population
@@ -90,10 +90,6 @@ def tau(regression: Solution) -> Array:
 def dickey_fuller_density(x: Array, trend: bool) -> ArrayLike:
     """The slope of the distribution function, over a step that smooths the join in its formula."""
     return (dickey_fuller_pvalue(x + 0.15, trend) - dickey_fuller_pvalue(x - 0.15, trend)) / 0.3
-
-
-def zero_line(ax: Axes) -> None:
-    ax.axhline(0, **line(DATA, width=0.6))
 
 
 def room_for_series(ax: Axes) -> None:
