@@ -75,11 +75,12 @@ def _suspects(table: pd.DataFrame, values: Array) -> Iterator[Suspect]:
     largest = int(np.where(np.isfinite(values[:, -1]), values[:, -1], 0).argmax())
     limit_of = _limits(table, [*endings[-1], 0, 1, largest])
     yardstick = Yardstick(values[np.random.default_rng(0).choice(T, min(T, SAMPLE), False)])
-    sums, counts = _sums_and_counts(values)
+    known = np.isfinite(values)
+    sums, counts = values.sum(0, where=known), known.sum(0)
 
     for at in [*endings, [0], [0, 1], [largest]]:
         rows, limits = values[at], np.array([limit_of[row] for row in at])
-        total, count = sums - np.nansum(rows, 0), counts - np.isfinite(rows).sum(0)
+        total, count = sums - np.nansum(rows, 0), counts - known[at].sum(0)
         # A named total may take in rows that are not listed, so any number this large matches.
         is_wider = (limits[:, None] == NAMED) & (rows > 0.9 * abs(total)) & (count > 3)
         totals = [np.where(is_wider, rows, total), total / 2]  # subtotals would double the sum
@@ -98,15 +99,6 @@ def _suspects(table: pd.DataFrame, values: Array) -> Iterator[Suspect]:
         # One proven row is enough, but each row is one more try for luck.
         chances = yardstick.chance(rows, totals, averages, count)
         yield Suspect(at, (chances / limits).min() * len(at))
-
-
-def _sums_and_counts(values: Array) -> tuple[Array, np.ndarray]:
-    """Of the numbers in each column. Only columns with gaps need a closer look."""
-    sums, counts = values.sum(0), np.full(values.shape[1], len(values))
-    for j in np.flatnonzero(~np.isfinite(sums)):
-        known = values[:, j][np.isfinite(values[:, j])]
-        sums[j], counts[j] = known.sum(), len(known)
-    return sums, counts
 
 
 def _subtotals(table: pd.DataFrame, values: Array) -> list[int]:
