@@ -166,3 +166,10 @@ def test_a_long_phrase_does_not_widen_a_column_in_the_notebook(data):
     html = ek.compare([fit, fit.with_vcov(ek.cluster("firm", "a"))])._repr_html_()
     assert "clustered by firm and a (25 and 3 clusters)" in html
     assert max(map(float, re.findall(r";width:([\d.]+)em", html))) < 14
+
+
+def test_many_models_scroll_so_that_none_wraps_under_another(small):
+    fit = ek.ols("y ~ x", small)
+    few, many = (ek.compare([fit] * n)._repr_html_() for n in (3, 9))
+    assert "inline-block" in few and "overflow-x" not in few
+    assert "inline-block" not in many and "overflow-x:auto" in many

@@ -8,6 +8,9 @@ from itertools import chain
 from econkit.results.contents import Cells, Row, entries, in_line
 
 NAME_CELL = "text-align:left;vertical-align:top;padding:0.3em"
+# Columns wider than this together, in em, would wrap on a laptop too. A model's numbers would then
+# stand under another model's, so such a table scrolls sideways instead.
+WIDEST_WRAPPED = 42
 
 
 def plain_text(table: Cells) -> str:
@@ -33,17 +36,20 @@ def notebook_html(table: Cells) -> str:
     blocks = _aligned(table, "\N{NO-BREAK SPACE}")
     _, *columns = zip(table.header, *chain(*blocks), strict=True)
     widths = [_width(heading, cells) for heading, *cells in columns]
+    scrolls = sum(widths) > WIDEST_WRAPPED
+    sizes = ["" if scrolls else f";width:{width:.1f}em" for width in widths]
 
     def row(lines: Sequence[Row], tag: str, ruled: bool) -> str:
         name, *rest = ("<br>".join(map(escape, cell)) for cell in zip(*lines, strict=True))
         style = "text-align:left" + ";border-top:1px solid" * ruled
         first = f'<{tag} style="{NAME_CELL}">{name}</{tag}>'
         # In a narrow window such cells wrap, at the same column in every row.
-        box = "display:inline-block;padding:0.3em 0;text-align:center;vertical-align:top"
+        box = "padding:0.3em 0.45em" if scrolls else "display:inline-block;padding:0.3em 0"
+        box += ";text-align:center;vertical-align:top"
         box += ";font-family:monospace" * (tag == "td")
         others = "".join(
-            f'<{tag} style="{box};width:{width:.1f}em">{cell}</{tag}>'
-            for cell, width in zip(rest, widths, strict=True)
+            f'<{tag} style="{box}{size}">{cell}</{tag}>'
+            for cell, size in zip(rest, sizes, strict=True)
         )
         return f'<tr style="{style}">{first}{others}</tr>'
 
@@ -55,11 +61,13 @@ def notebook_html(table: Cells) -> str:
             # These classes stop a $ in a name from starting an equation.
             '<div class="tex2jax_ignore mathjax_ignore">',
             f"<div><strong>{escape(table.title)}</strong></div>" if table.title else "",
-            '<table style="margin:0.4em 0;border-bottom:1px solid;border-collapse:collapse;'
+            '<div style="overflow-x:auto" tabindex="0">'
+            * scrolls
+            + '<table style="margin:0.4em 0;border-bottom:1px solid;border-collapse:collapse;'
             'font-size:inherit">',
             f"<thead>{row([table.header], 'th', ruled=True)}</thead><tbody>",
             *body,
-            '</tbody></table><div style="font-size:0.9em;max-width:50em">',
+            f'</tbody></table>{"</div>" * scrolls}<div style="font-size:0.9em;max-width:50em">',
             "<br>".join(map(escape, table.notes)),
             "</div></div>",
         ]
