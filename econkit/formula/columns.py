@@ -24,6 +24,7 @@ BLANK = ["", "nan", "NaN", "<NA>"]  # the last three are what str() makes of a m
 # What is typed for a term in Stata or linearmodels, and how a formula says it here.
 FOREIGN = {"l.": "lag({})", "d.": "diff({})", "f.": "lag({}, -1)", "i.": "C({})", "c.": "{}"}
 FOREIGN_EFFECTS = ("EntityEffects", "TimeEffects")
+YEAR_HEADING = re.compile(r"(19|20)\d\d(\D.*)?")
 
 
 def name_rows(labels: pd.Index) -> str:
@@ -66,6 +67,13 @@ def _advice(data: pd.DataFrame, name: str) -> str:
         return " Name the columns of effects after a |, as in y ~ x | firm + year."
     if name.strip("`") in data:
         return " Backticks belong only in a formula, so leave them out here."
+    headings = [str(key) for key in data if YEAR_HEADING.fullmatch(str(key).strip())]
+    if len(headings) > 2 and not YEAR_HEADING.match(name):
+        return did_you_mean(name, data.columns) + (
+            f" The years run across the columns, from {headings[0]!r} to {headings[-1]!r}. A "
+            "panel needs a row for each unit in each year: reshape it with data.melt, as "
+            '"From a download to a dissertation" in the reference shows.'
+        )
     return did_you_mean(name, data.columns) or (
         f" They have {listing(map(repr, data.columns), most=12)}."
         " A name with spaces or symbols goes between backticks, as in `my name`."

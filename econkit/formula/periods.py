@@ -10,6 +10,7 @@ from econkit.formula.columns import Column
 
 Whole = NDArray[np.int64]
 
+YEAR = r"[12]\d{3}"  # as in "2012/13", "FY2012" or the World Bank's "2012 [YR2012]"
 MONTHS = {12: "years", 6: "half-years", 3: "quarters", 1: "months"}
 # Codes such as 20204, 202012 and 20201231: what follows the year, and its possible values.
 CODES = {10: range(1, 5), 100: range(1, 13), 10_000: range(101, 1232)}
@@ -28,9 +29,13 @@ def count_periods(times: pd.Index, name: str) -> tuple[Whole, str]:
     except EconkitError:
         numbers = np.full(len(times), np.nan)
     if (wrong := (numbers % 1 != 0) | (abs(numbers) > 2**53)).any():
+        advice = "convert text with pd.to_datetime, or number the periods 1, 2, 3"
+        years = times.astype(str).str.extract(f"({YEAR})", expand=False)
+        if times.inferred_type == "string" and years.notna().all() and years.is_unique:
+            advice = f"for the years, use data[{name!r}].str.extract(r'({YEAR})')[0].astype(int)"
         raise EconkitError(
             f"The time {name!r} holds {str(times[wrong][0])!r}. Give whole numbers, periods or "
-            "dates: convert text with pd.to_datetime, or number the periods 1, 2, 3."
+            f"dates: {advice}."
         )
     _require_no_codes(whole := numbers.astype(np.int64), name)
     return whole, "steps of 1"

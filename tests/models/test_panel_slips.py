@@ -82,3 +82,19 @@ def test_three_sets_that_repeat_only_together_count_one_too_many():
     dummies = pd.get_dummies(data[["age", "year", "born"]].astype(str), dtype=float)
     fit = ek.ols("lwage ~ x | age + year + born", data)
     assert fit.nobs - fit.df_resid == 1 + np.linalg.matrix_rank(dummies) + 1
+
+
+@pytest.mark.parametrize("spelt", ["{0} [YR{0}]", "FY{0}", "{0}/{1}"])
+def test_years_among_other_text_get_advice_that_works(spelt):
+    data = MEN.assign(year=[spelt.format(year, year - 1899) for year in MEN.year])
+    with pytest.raises(ek.EconkitError) as refusal:
+        ek.ols("lwage ~ lag(union)", data, entity="nr", time="year")
+    advice = str(refusal.value).split(" use ")[1].removesuffix(".")
+    assert eval(advice, {"data": data}).tolist() == MEN.year.tolist()
+
+
+@pytest.mark.parametrize("heading", [int, str, "{0} [YR{0}]".format])
+def test_years_across_the_columns_are_recognised(heading):
+    wide = MEN.pivot(index="nr", columns="year", values="lwage").rename(columns=heading)
+    with pytest.raises(ek.EconkitError, match=r"years run across the columns.*melt"):
+        ek.ols("lwage ~ year", wide.reset_index())
