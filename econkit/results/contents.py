@@ -39,6 +39,7 @@ class Cells:
     header: Row
     blocks: tuple[tuple[Row, ...], ...]
     notes: tuple[str, ...]
+    name: str = ""  # that of the file it is saved in, by which an essay can refer to it
 
     def __post_init__(self) -> None:
         blocks = tuple(tuple(map(_printable, block)) for block in self.blocks if block)

@@ -1,9 +1,10 @@
 """A table of results, and how its numbers are printed."""
 
+from dataclasses import replace
 from math import floor, inf, isfinite, log10
 from os import PathLike
 
-from econkit.arguments import whole_number
+from econkit.arguments import require_kind, whole_number
 from econkit.results.contents import Cells, Numeral
 from econkit.results.writers import latex, notebook_view, saving, webpage
 
@@ -19,6 +20,11 @@ class Table(Cells):
         An earlier table is replaced. Any other file, or a table edited since, needs `overwrite`.
         """
         saving.save(self, path, overwrite)
+
+    def with_note(self, note: str) -> "Table":
+        """The table with a last note of your own: `table.with_note("Source: Eurostat.")`."""
+        require_kind(note, str, "with_note", 'text, such as "Source: Eurostat."')
+        return replace(self, notes=(*self.notes, note))
 
     def to_html(self) -> str:
         """A plain HTML table, to put in a page."""

@@ -171,3 +171,30 @@ def test_the_students_guide_leads_from_a_spreadsheet_to_an_essay(tmp_path, monke
     assert str(names["results"]) == printed
     assert ["Observations", "526", "526"] in read_back(tmp_path / "table3.docx")
     assert all((tmp_path / name).exists() for name in ("table1.docx", "table2.docx", "figure1.png"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_note_of_ones_own_is_saved_last(small, tmp_path, kind):
+    table = ek.compare([ek.ols("y ~ x", small)])
+    noted = table.with_note("Source: my survey.")
+    assert noted.notes == (*table.notes, "Source: my survey.")
+    noted.save(file := tmp_path / f"table{kind}")
+    if kind == ".docx":
+        assert any("my survey" in p.text for p in docx.Document(file).paragraphs)
+    elif kind == ".xlsx":
+        assert "my survey" in str(list(openpyxl.load_workbook(file).active.values))
+    else:
+        assert "my survey" in file.read_text(encoding="utf-8")
+
+
+@needs("pdflatex")
+def test_latex_refers_to_a_table_by_the_name_of_its_file(small, tmp_path):
+    ek.describe(small).save(tmp_path / "table_1.tex")
+    ek.describe(small).save(tmp_path / "50% {résumé}.tex")
+    (tmp_path / "50% {résumé}.tex").rename(tmp_path / "odd.tex")
+    (tmp_path / "essay.tex").write_text(
+        r"\documentclass{article}\begin{document}\input{table_1}\input{odd}\end{document}"
+    )
+    run(tmp_path, "pdflatex", "-halt-on-error", "essay")
+    labels = re.findall(r"newlabel\{(.*?)\}\{\{(\d)", (tmp_path / "essay.aux").read_text("utf-8"))
+    assert labels == [("tab:table_1", "1"), ("tab:50---résumé-", "2")]

@@ -1,5 +1,6 @@
 """A table in LaTeX, which needs no package."""
 
+import re
 from dataclasses import replace
 from math import ceil
 
@@ -23,8 +24,9 @@ def render(table: Cells) -> bytes:
     """A numbered float for \\input. A table too large for a page continues in further floats."""
     lines, size = [], _size(table)
     pages = (page for panel in _panels(table) for page in _pages(panel, size))
+    label = re.sub(r"[^\w.-]", "-", table.name)
     for number, page in enumerate(pages):
-        caption = rf"\caption{{{escaped(table.title)}}}"
+        caption = rf"\caption{{{escaped(table.title)}}}\label{{tab:{label}}}"
         if number:
             caption = r"\tablename~\thetable{} (continued)\par"
         lines += [r"\begin{table}[htbp]", r"\centering", *[caption] * bool(table.title)]

@@ -1,5 +1,6 @@
 """Save a table in the format that the file's name asks for, and never over someone's work."""
 
+from dataclasses import replace
 from hashlib import sha256
 from importlib import import_module
 from os import PathLike
@@ -24,7 +25,7 @@ def save(table: Cells, path: str | PathLike[str], overwrite: bool) -> None:
             f"Cannot save a table as {file.name!r}. End the name with .docx for Word, .tex for "
             "LaTeX, .html for a web page or .xlsx for Excel."
         )
-    content = import_module(f"{__package__}.{WRITERS[kind]}").render(table)
+    content = import_module(f"{__package__}.{WRITERS[kind]}").render(replace(table, name=file.stem))
     if kind not in COMMENTS:
         content = content[:-2]  # a zip file ends with the length of its comment: see `_seal`
     try:
