@@ -38,6 +38,7 @@ def notebook_html(table: Cells) -> str:
     widths = [_width(heading, cells) for heading, *cells in columns]
     scrolls = sum(widths) > WIDEST_WRAPPED
     sizes = ["" if scrolls else f";width:{width:.1f}em" for width in widths]
+    opening, closing = ('<div style="overflow-x:auto">', "</div>") if scrolls else ("", "")
 
     def row(lines: Sequence[Row], tag: str, ruled: bool) -> str:
         name, *rest = ("<br>".join(map(escape, cell)) for cell in zip(*lines, strict=True))
@@ -61,13 +62,11 @@ def notebook_html(table: Cells) -> str:
             # These classes stop a $ in a name from starting an equation.
             '<div class="tex2jax_ignore mathjax_ignore">',
             f"<div><strong>{escape(table.title)}</strong></div>" if table.title else "",
-            '<div style="overflow-x:auto" tabindex="0">'
-            * scrolls
-            + '<table style="margin:0.4em 0;border-bottom:1px solid;border-collapse:collapse;'
+            f'{opening}<table style="margin:0.4em 0;border-bottom:1px solid;border-collapse:collapse;'
             'font-size:inherit">',
             f"<thead>{row([table.header], 'th', ruled=True)}</thead><tbody>",
             *body,
-            f'</tbody></table>{"</div>" * scrolls}<div style="font-size:0.9em;max-width:50em">',
+            f'</tbody></table>{closing}<div style="font-size:0.9em;max-width:50em">',
             "<br>".join(map(escape, table.notes)),
             "</div></div>",
         ]
