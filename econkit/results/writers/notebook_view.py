@@ -62,8 +62,8 @@ def notebook_html(table: Cells) -> str:
             # These classes stop a $ in a name from starting an equation.
             '<div class="tex2jax_ignore mathjax_ignore">',
             f"<div><strong>{escape(table.title)}</strong></div>" if table.title else "",
-            f'{opening}<table style="margin:0.4em 0;border-bottom:1px solid;border-collapse:collapse;'
-            'font-size:inherit">',
+            f'{opening}<table style="margin:0.4em 0;border-bottom:1px solid;'
+            'border-collapse:collapse;font-size:inherit">',
             f"<thead>{row([table.header], 'th', ruled=True)}</thead><tbody>",
             *body,
             f'</tbody></table>{closing}<div style="font-size:0.9em;max-width:50em">',
