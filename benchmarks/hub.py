@@ -14,6 +14,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any
 
 import nbformat
@@ -34,6 +35,7 @@ BLANK, ANSWER = "xtx = ...", "xtx = np.array([[4, 12], [12, 46]])"
 CORRECTION = "This paragraph was corrected."
 MOVES, PAUSE = 8, 2  # for each student, and the seconds from one to the next
 PASSWORD = secrets.token_hex()
+STARTING = Lock()  # kernels that start at one instant can be given the same port
 
 
 def free_addresses(number: int) -> list[str]:
@@ -139,7 +141,9 @@ def editions(student: Student, name: str) -> str:
 
 def work(student: Student, name: str) -> Kernel:
     """Type an answer if this is the week, run every cell, and save."""
-    notebook, kernel = student.read(f"{NAME}/{name}"), Kernel(student, f"{NAME}/{name}")
+    notebook = student.read(f"{NAME}/{name}")
+    with STARTING:
+        kernel = Kernel(student, f"{NAME}/{name}")
     for cell in notebook.cells if name == WEEK else []:
         cell.source = cell.source.replace(BLANK, f"{ANSWER}  # {student.name}")
     kernel.run_all(notebook)
