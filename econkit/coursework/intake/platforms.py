@@ -81,6 +81,7 @@ BLACKBOARD = Platform(
     takes_semicolons=False,
     quotes_every_cell=True,
 )
+UNNAMED = "Participant"  # Moodle's name for each student, where marking is anonymous
 PLATFORMS = {platform.name: platform for platform in (MOODLE, BLACKBOARD, CANVAS, Platform())}
 
 

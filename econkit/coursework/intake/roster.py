@@ -8,7 +8,14 @@ from pathlib import Path
 
 from econkit.coursework.clock import stored_time
 from econkit.coursework.intake.listing import ID_HEADINGS, Listing, plain, read_listing
-from econkit.coursework.intake.platforms import BLACKBOARD, MOODLE, PLATFORMS, Origin, account
+from econkit.coursework.intake.platforms import (
+    BLACKBOARD,
+    MOODLE,
+    PLATFORMS,
+    UNNAMED,
+    Origin,
+    account,
+)
 from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.notebook import normal_id, writable
 from econkit.errors import EconkitError
@@ -76,7 +83,7 @@ class Roster:
         if named.account == "moodle 0" or (self.students and self.students[0].in_group):
             return True
         listed = self.with_account(named.account)
-        if listed and listed[0].name and named.name != "Participant":
+        if listed and listed[0].name and named.name != UNNAMED:
             return not is_same_person(listed[0], named.name, student_id)
         return GROUP_NAME.search(named.name) is not None
 

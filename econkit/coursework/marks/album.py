@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from econkit.coursework.notebook import Picture
+from econkit.coursework.notebook import Cell, Picture, shown_attachments
 from econkit.coursework.photographs import digest, fit_to_show, picture_file
 from econkit.drafts import replacing
 
@@ -31,3 +31,9 @@ class Album:
                 draft.write_text(f"{fit.media_type} {fit.content}", encoding="utf-8")
         media_type, _, content = stored.read_text(encoding="utf-8").partition(" ")
         return {media_type: content}
+
+    def linked_in(self, cell: Cell) -> dict[str, dict[str, str]]:
+        """The cell's attachments, as they are shown. A drawing in SVG stays as it is."""
+        linked = shown_attachments(cell)
+        photographs = (p for p in cell.pictures if p.name in linked and picture_file(p))
+        return linked | {picture.name: self.shown(picture) for picture in photographs}

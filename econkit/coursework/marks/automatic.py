@@ -9,7 +9,7 @@ from pathlib import Path
 from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.marks.album import Album
-from econkit.coursework.marks.byhand import in_output, in_words
+from econkit.coursework.marks.byhand import in_output, in_writing
 from econkit.coursework.marks.responses import Response
 from econkit.coursework.marks.results import Part
 from econkit.coursework.marks.scoring import (
@@ -112,7 +112,7 @@ def _scored(
             has_work, files = bool(attempt.work[name]), attempt.master.data.digests
             parts[name], seen[name] = in_output(shown[name], writing, has_work, files, album)
         else:
-            parts[name], seen[name] = in_words(writing, album)
+            parts[name], seen[name] = in_writing(writing, album)
     in_order = {name: parts[name] for name in attempt.keys.keys}
     return Scored(place, in_order, "", seen, key_values(attempt))
 

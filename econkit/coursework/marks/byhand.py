@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from econkit.coursework.limits import PHOTOGRAPHS
 from econkit.coursework.marks.album import Album
+from econkit.coursework.marks.marking import fingerprint
 from econkit.coursework.marks.responses import Passage, Response, as_outputs
 from econkit.coursework.marks.results import Part
 from econkit.coursework.notebook import Picture, writable
@@ -20,7 +21,7 @@ SHOWS_NOTHING = "There is work under the question, but it shows nothing."
 CUT_SHORT = "Some output is left out, since there is too much of it. Open the notebook."
 
 
-def in_words(writing: Writing, album: Album) -> tuple[Part, Response]:
+def in_writing(writing: Writing, album: Album) -> tuple[Part, Response]:
     passages, unseen, allowed = [], [], writing.pictures[:PHOTOGRAPHS]
     for cell in writing.cells:
         attachments, unlinked = {}, dict[str, dict[str, str]]()
@@ -47,7 +48,7 @@ def in_output(
     exhibit: Exhibit, writing: Writing, has_work: bool, files: Mapping[str, str], album: Album
 ) -> tuple[Part, Response]:
     """`writing` has any words beside the code, and `files` the digests of the data files."""
-    words, beside = in_words(writing, album)
+    words, beside = in_writing(writing, album)
     figures = [Picture("", *pair) for output in exhibit.outputs for pair in output.items()]
     for figure in figures:
         album.copy_out(figure)
@@ -78,4 +79,5 @@ def _basis(exhibit: Exhibit, words: str, files: Mapping[str, str]) -> str:
     lines = (line for source in exhibit.origin for line in source.splitlines())
     code = [line.rstrip() for line in lines if line.strip() and not line.lstrip().startswith("#")]
     outcome = f"{bool(exhibit.error)} {exhibit.pictures}"
-    return sha256("\n".join([*code, words, *sorted(files.values()), outcome]).encode()).hexdigest()
+    text = "\n".join([*code, words, *sorted(files.values()), outcome])
+    return fingerprint(sha256(text.encode()).hexdigest())  # indentation counts too

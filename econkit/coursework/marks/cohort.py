@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from econkit.coursework.intake.platforms import origin
+from econkit.coursework.intake.platforms import UNNAMED, origin
 from econkit.coursework.intake.roster import Roster, letters
 from econkit.coursework.marks.results import NEEDS_ATTENTION, Entry
 
@@ -106,7 +106,7 @@ def _sighting(place: int, entry: Entry, roster: Roster, lacks_ids: bool) -> Sigh
     """The clues are in order of trust. Moodle's and anonymous numbers hold for one assignment."""
     named = origin(entry.file)
     lasts = not (entry.account.startswith("moodle") or named.is_anonymous or named.is_doubtful)
-    name = "" if entry.name == "Participant" else letters(entry.name)
+    name = "" if entry.name == UNNAMED else letters(entry.name)
     account = entry.account if lasts else ""
     # The ID is often the very reason why a file needs attention.
     is_suspect = entry.status == NEEDS_ATTENTION and bool(named.name or account)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from econkit.coursework.marks.responses import Passage
+from econkit.coursework.marks.responses import Passage, passages_from
 from econkit.coursework.marks.results import Entry
 from econkit.coursework.marks.shelf import EVERYONE, Shelf
 
@@ -11,8 +11,7 @@ CONFIDENTIAL = Shelf("state/confidential.sqlite3")
 
 def read_model_answer(folder: Path, name: str) -> list[Passage]:
     """The master's solution, with its figure or table."""
-    stored = CONFIDENTIAL.get(folder, EVERYONE, name)
-    return [Passage(**passage) for passage in stored or []]
+    return passages_from(CONFIDENTIAL.get(folder, EVERYONE, name))
 
 
 def read_key_values(folder: Path, entry: Entry) -> dict[str, str]:

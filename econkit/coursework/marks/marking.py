@@ -41,7 +41,7 @@ def fingerprint(text: str) -> str:
 
 def version(part: Part) -> str:
     """The fingerprint of all that a marker sees of an answer."""
-    return fingerprint(part.basis or part.answer)
+    return part.basis or fingerprint(part.answer)
 
 
 def settlement(ledger: Ledger, work: str) -> Settlement:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from econkit.coursework.intake.platforms import origin
+from econkit.coursework.intake.platforms import UNNAMED, origin
 from econkit.coursework.intake.roster import Student, is_same_person
 from econkit.coursework.marks.feedback_notebook import feedback_notebook
 from econkit.coursework.marks.folder import MarksFolder
@@ -112,7 +112,7 @@ class MoodlePost:
                 "only the ID in the notebook says whose it is, and a slip there would show the "
                 "work to a classmate. To confirm it, settle the file with that ID."
             )
-        name = " ".join(re.findall(r"[^\W_]+", student.name))[:60] or "Participant"
+        name = " ".join(re.findall(r"[^\W_]+", student.name))[:60] or UNNAMED
         return f"{name}_{number}_assignsubmission_file_feedback.html"
 
     def content(self, entry: Entry, student: Student) -> bytes:

@@ -36,13 +36,21 @@ class Response:
     error: str = ""
 
 
+def passages_from(stored: Any) -> list[Passage]:
+    return [Passage(**passage) for passage in stored or []]
+
+
+def response_from(stored: Any) -> Response:
+    return Response(**stored | {"passages": passages_from(stored["passages"])})
+
+
 def as_outputs(bundles: Iterable[Mapping[str, str]]) -> list[dict[str, Any]]:
     return [{"output_type": "display_data", "data": data, "metadata": {}} for data in bundles]
 
 
 def read_prompt(folder: Path, name: str) -> list[Passage]:
     """The question's own text. It is empty in a folder from 0.1.0, until `grade` has run."""
-    return [Passage(**passage) for passage in RESPONSES.get(folder, EVERYONE, name) or []]
+    return passages_from(RESPONSES.get(folder, EVERYONE, name))
 
 
 def read_response(folder: Path, results: Results, entry: Entry, name: str) -> Response:
@@ -57,7 +65,7 @@ def read_responses(folder: Path, results: Results, entry: Entry) -> dict[str, Re
 
 def _response(stored: Any, results: Results, entry: Entry, name: str) -> Response:
     if stored:
-        return Response(**stored | {"passages": [Passage(**p) for p in stored["passages"]]})
+        return response_from(stored)
     kind, text = "markdown" if results.kind(name) == WRITTEN else "code", entry.parts[name].answer
     text, _, value = text.partition("\n→ ") if kind == "code" else (text, "", "")
     return Response([Passage(kind, text)] if text else [], value)

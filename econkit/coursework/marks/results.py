@@ -28,7 +28,7 @@ class Part:
     `held` is the reason why a person must look at the answer before its points are final.
     `check` has every such reason that nobody has yet dealt with, a `conflict` among them.
     `right` is the automatic verdict, which the points of a question worth 0 cannot show. Typed
-    marks are tied to the `basis` of a figure or table, since its text may vary from run to run.
+    marks are tied to a fingerprint of the `answer`, or to the `basis` where its text will not do.
     `ticked` has the points and words of each rubric item that the mark was made from.
     """
 

@@ -12,13 +12,14 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from econkit.coursework.marks.anonymity import anonymous_part, anonymous_passages
 from econkit.coursework.marks.copies import take_own_sheet
 from econkit.coursework.marks.folder import MarksFolder, open_folder
 from econkit.coursework.marks.ledger import Change, Ledger, Work, open_disputes, standing
 from econkit.coursework.marks.marking import apply_marks, check_value, fingerprint
-from econkit.coursework.marks.responses import Passage
+from econkit.coursework.marks.responses import Passage, passages_from, response_from
 from econkit.coursework.marks.results import FORMAT, Entry, Results, results_from
-from econkit.coursework.marks.scripts import FolderPile, Script, passages_from, without_name
+from econkit.coursework.marks.scripts import FolderPile, Script
 from econkit.coursework.notebook import normal_id
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
@@ -49,8 +50,12 @@ class SharePile:
     def prompt(self, name: str) -> list[Passage]:
         return passages_from(self.ledger.recall(f"prompt {name}"))
 
+    def model(self, name: str) -> list[Passage]:
+        return passages_from(self.ledger.recall(f"model {name}"))
+
     def script(self, results: Results, entry: Entry, name: str) -> Script:
-        return Script.from_json(self.ledger.recall(f"script {entry.work} {name}"))
+        stored = self.ledger.recall(f"script {entry.work} {name}")
+        return Script(response_from(stored["response"]), stored["numbers"])
 
     def notebook(self, entry: Entry) -> list[Passage]:
         if stored := self.ledger.recall(f"notebook {entry.work}"):
@@ -141,6 +146,7 @@ def _write(
         ledger.keep(Work(entry.work, sender=entry.work) for entry in entries)
         for name in wanted:
             ledger.remember(f"prompt {name}", pile.prompt(name))
+            ledger.remember(f"model {name}", pile.model(name))
             for entry in entries:
                 script = pile.script(results, entry, name)
                 script = script if names else script.anonymous(entry)
@@ -148,15 +154,18 @@ def _write(
         for entry in [] if questions else entries:
             with suppress(EconkitError):  # 0.1.0 kept no copy
                 cells = pile.notebook(entry)
-                cells = cells if names else without_name(cells, entry)
+                cells = cells if names else anonymous_passages(cells, entry)
                 ledger.remember(f"notebook {entry.work}", cells)
         ledger.remember("first change", ledger.revision() + 1)
     return share
 
 
 def _cut_down(entry: Entry, questions: list[str], names: bool) -> Entry:
-    kept = Entry(work=entry.work, parts={name: entry.parts[name] for name in questions})
-    return replace(kept, student_id=entry.student_id, name=entry.name) if names else kept
+    parts = {name: entry.parts[name] for name in questions}
+    if names:
+        return Entry(student_id=entry.student_id, name=entry.name, parts=parts, work=entry.work)
+    parts = {name: anonymous_part(part, entry) for name, part in parts.items()}
+    return Entry(parts=parts, work=entry.work)
 
 
 def take_share(folder: MarksFolder, path: Path) -> list[Change]:

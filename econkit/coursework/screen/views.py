@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from econkit import markup
+from econkit.coursework.marks.anonymity import anonymous_part, anonymous_passages
 from econkit.coursework.marks.ledger import ACCEPTED, rivals
 from econkit.coursework.marks.marking import fingerprint, in_words, version
 from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.results import Entry
 from econkit.coursework.marks.rubric import Ticks, guidance
-from econkit.coursework.marks.scripts import hide_name, without_name
 from econkit.coursework.screen.desk import Desk, is_waiting
 from econkit.errors import EconkitError
 
@@ -105,13 +105,9 @@ def _marking(desk: Desk, place: Place) -> dict[str, Any]:
         as_it_stands = "" if part.automatic is None else ACCEPTED
     else:
         as_it_stands = (str(ticks) if ticks.ids else f"{part.mark:.15g}") * (part.mark <= most)
-    if not place.names:  # an error may quote a path on the student's computer
-        part = replace(
-            part, check=hide_name(part.check, entry), message=hide_name(part.message, entry)
-        )
     return {
         "entry": entry,
-        "part": part,
+        "part": part if place.names else anonymous_part(part, entry),
         "version": version(part),
         "rubric": rubric,
         "guidance": guidance(desk.results.rubrics.get(name, "")),
@@ -131,7 +127,8 @@ def _reading(desk: Desk, place: Place) -> dict[str, Any]:
     return {
         "script": script if place.names else script.anonymous(entry),
         "prompt": desk.pile.prompt(place.question),
-        "notebook": notebook if place.names else without_name(notebook, entry),
+        "model": desk.pile.model(place.question),
+        "notebook": notebook if place.names else anonymous_passages(notebook, entry),
         "problem": problem,
     }
 
