@@ -169,7 +169,7 @@ class SheetReader:
             most = self.points.get(reference.question)
             if not NUMBER.fullmatch(mark):
                 raise EconkitError(f"{subject} is {mark!r}. Type a number from 0 up, or nothing.")
-            if most is not None and float(mark) > most:
+            if most is not None and float(mark) > float(as_text(most)):
                 raise EconkitError(f"{subject} is {mark}, and the most is {most:g}. Correct it.")
         if trace(cells["comment"]) != reference.comment:
             typed_in[COMMENT] = cells["comment"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from hashlib import sha256
-from math import isfinite
+from math import isclose, isfinite
 
 from econkit.coursework.marks.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.ledger import (
@@ -73,6 +73,8 @@ def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Chan
     own = [change for change in history if change.answer == answer]
     mark, comment = latest(history, MARK, answer), latest(history, COMMENT, answer)
     part.mark, part.ticked = _worth(mark.value if mark else "", maximum, rubric)
+    if _same(part.mark, maximum):
+        part.mark = maximum
     part.comment = comment.value if comment else ""
     part.conflict = conflict_note(own, lambda change: in_words(change, rubric))
 
@@ -81,7 +83,7 @@ def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Chan
     old_comment = comment and comment.value and comment.answer != answer
     if comment and looked and looked.comes_after(comment):
         old_comment = False
-    accepted = looked and looked.value == ACCEPTED and looked.automatic == part.automatic
+    accepted = looked and looked.value == ACCEPTED and _same(looked.automatic, part.automatic)
     notes = [part.conflict]
     if old_mark or old_comment:
         notes.append(CHANGED)
@@ -94,11 +96,8 @@ def apply_history(part: Part, maximum: float, rubric: Rubric, history: list[Chan
         notes.append(part.held)
     part.check = " ".join(filter(None, notes))
     if not maximum:  # the ledger keeps what was typed, in case the question gets its points back
-        part.mark, part.ticked, part.check = (
-            0 if part.automatic is None else None,
-            [],
-            part.conflict,
-        )
+        part.mark = 0 if part.automatic is None else None
+        part.ticked, part.check = [], part.conflict
 
 
 def check_value(change: Change) -> None:
@@ -131,11 +130,18 @@ def _worth(
     return ticks.points(rubric.items, maximum) if lines else None, lines
 
 
+def _same(one: float | None, other: float | None) -> bool:
+    """Points such as 10/3 come back from the page and the sheet with their last digits rounded."""
+    return one == other if one is None or other is None else isclose(one, other, abs_tol=1e-9)
+
+
 def _overtaken(mark: Change, part: Part, maximum: float) -> str:
     """How the master has changed under a typed mark, if it has."""
-    if (part.mark or 0) > maximum or mark.maximum not in (None, maximum):
+    if (part.mark or 0) > maximum or not (mark.maximum is None or _same(mark.maximum, maximum)):
         return f"The question's points changed after marking, and are now {maximum:g}."
-    if mark.automatic is not None and part.automatic not in (None, mark.automatic, part.mark):
+    if mark.automatic is None or part.automatic is None:
+        return ""
+    if not (_same(part.automatic, mark.automatic) or _same(part.automatic, part.mark)):
         return (
             f"The automatic mark changed from {mark.automatic:g} to {part.automatic:g} "
             f"after {part.mark:g} was typed over it."
