@@ -14,8 +14,17 @@ from pathlib import Path
 
 from econkit.coursework.marks.anonymity import anonymous_part, anonymous_passages
 from econkit.coursework.marks.copies import take_own_sheet
-from econkit.coursework.marks.folder import MarksFolder, open_folder
-from econkit.coursework.marks.ledger import Change, Ledger, Work, open_disputes, standing
+from econkit.coursework.marks.folder import MarksFolder, hide_from_git, open_folder
+from econkit.coursework.marks.ledger import (
+    COMMENT,
+    ITEM,
+    MARK,
+    Change,
+    Ledger,
+    Work,
+    open_disputes,
+    standing,
+)
 from econkit.coursework.marks.marking import apply_marks, check_value, fingerprint
 from econkit.coursework.marks.responses import Passage, passages_from, response_from
 from econkit.coursework.marks.results import FORMAT, Entry, Results, results_from
@@ -35,11 +44,12 @@ class SharePile:
         self.path = path
         with _readable(path):
             self.ledger = Ledger(path, create=False)
-            self.about = self.ledger.recall("share")
-        if not self.about:
-            raise EconkitError(f"{path} is not a share. `econkit share` makes one.")
-        if self.about["format"] > FORMAT:
-            raise EconkitError(f"{path} was made by a later econkit. Upgrade econkit to open it.")
+            about = self.ledger.recall("share")
+            if not about:
+                raise EconkitError(f"{path} is not a share. `econkit share` makes one.")
+            if about["format"] > FORMAT:
+                raise EconkitError(f"{path} is from a later econkit. Upgrade econkit to open it.")
+            self.id, self.folder, self.seen = about["id"], about["folder"], int(about["seen"])
 
     def stamp(self) -> str:
         return "share"
@@ -95,6 +105,8 @@ def deal_shares(
             with replacing(file) as draft:
                 draft.unlink(missing_ok=True)
                 shares[file] = _write(draft, folder, results, dealt, questions, names)
+            if any((above / ".git").exists() for above in file.resolve().parents):
+                hide_from_git(file.parent, [f"*{SUFFIX}"], is_shared=True)
             given = {"works": [e.work for e in dealt], "questions": list(shares[file].points)}
             lent = folder.ledger.recall("shares") or {}
             folder.ledger.remember("shares", lent | {file.stem: given})
@@ -172,10 +184,12 @@ def take_share(folder: MarksFolder, path: Path) -> list[Change]:
     """Record where the assistant has got to with each answer and item. Returns what was new."""
     share, main = SharePile(path), folder.ledger
     with closing(share.ledger), _readable(path):
-        changes, first = share.ledger.changes(), share.ledger.recall("first change")
-    if share.about["folder"] != _name_of(folder):
+        changes, first = share.ledger.changes(), int(share.ledger.recall("first change"))
+        if not all(_could_be_an_assistants(change) for change in changes):
+            raise ValueError("it holds more than marks, comments and rubric items")
+    if share.folder != _name_of(folder):
         raise EconkitError(f"{path} is a share of another marks folder than {folder.path}.")
-    works, fact = main.works(), f"taken from {share.about['id']}"
+    works, fact = main.works(), f"taken from {share.id}"
     with main.transaction():
         taken, news = set(main.recall(fact) or []), []
         for history in _by_subject(changes):
@@ -184,12 +198,17 @@ def take_share(folder: MarksFolder, path: Path) -> list[Change]:
                 if change.work and change.work not in works:
                     raise EconkitError(f"{path} has work that {folder.path} does not know.")
                 check_value(change)
-                known = (c.id for c in history if c.id in taken and change.comes_after(c))
-                seen = share.about["seen"]
-                news.append(replace(change, seen=seen, knew=" ".join(known), source=path.name))
+                knew = " ".join(c.id for c in history if c.id in taken and change.comes_after(c))
+                news.append(replace(change, seen=share.seen, knew=knew, source=path.name))
         # An older copy of the file may still arrive, and must undo nothing.
         main.remember(fact, sorted(taken | {c.id for c in changes if (c.number or 0) >= first}))
         return main.record(news)
+
+
+def _could_be_an_assistants(change: Change) -> bool:
+    """Only the instructor says whose a file is, so a share never settles one."""
+    allowed = (MARK, COMMENT) if change.work else (ITEM,)
+    return change.field in allowed and isinstance(change.value, str)
 
 
 def _by_subject(changes: Iterable[Change]) -> Iterable[list[Change]]:
@@ -217,7 +236,7 @@ def _name_of(folder: MarksFolder) -> str:
 def _readable(path: Path) -> Iterator[None]:
     try:
         yield
-    except sqlite3.Error as error:
+    except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
         raise EconkitError(
             f"{path} is damaged, or is not a share ({error}). Ask for the file again."
         ) from None

@@ -1,8 +1,12 @@
 import random
 import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
 
 import pytest
 
+from tests.coursework.classroom import KEYS, master_cells, write_master
 from tests.coursework.screen.conftest import IDS
 from tests.coursework.window import Window
 
@@ -26,6 +30,14 @@ def test_a_share_holds_only_its_own_answers_and_no_names(office):
     window = Window(office.marks).press("n")
     assert "Plums." in window.text()
     assert "2 with assistants" in window.press("0", "n").text()
+
+
+def test_git_ignores_a_share_that_is_made_in_a_repository(graded):
+    git = ["git", "-C", graded.room]
+    subprocess.run([*git, "init"], check=True, capture_output=True)
+    share(graded, "anna")
+    seen = subprocess.check_output([*git, "status", "--porcelain"], text=True)
+    assert "quiz.ipynb" in seen and "anna" not in seen
 
 
 def test_several_files_divide_the_class(graded):
@@ -133,3 +145,36 @@ def test_slips_are_refused_by_name(graded):
     graded.grade()
     graded.merge(anna, status=1)
     assert "another marks folder" in graded.said
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE changes SET field = 'settle', value = 'ignore', question = '' WHERE field = 'mark'",
+        "UPDATE changes SET work = '' WHERE field = 'mark'",
+        "UPDATE changes SET value = x'00ff' WHERE field = 'comment'",
+        "UPDATE facts SET value = '{' WHERE name = 'share'",
+        "DELETE FROM facts WHERE name = 'first change'",
+    ],
+)
+def test_a_share_that_the_page_cannot_have_written_is_refused_whole(graded, damage):
+    (anna,) = share(graded, "anna")
+    Window(anna).open("001").press("f").comment("Good.")
+    with closing(sqlite3.connect(anna)) as database, database:
+        database.execute(damage)
+    graded.merge(anna, status=1)
+    assert "is damaged" in graded.said
+    assert graded.merge()["001"]["why"] == ""
+
+
+@pytest.mark.parametrize("points", ["10 / 3", "20 / 3"])
+def test_points_with_endless_decimals_can_be_given_in_full(office, points):
+    keys = KEYS.replace('"why", points=2', f'"why", points={points}')
+    write_master(office.master, master_cells(keys))
+    office.grade({f"{student}.ipynb": office.work(student) for student in IDS})
+    (anna,) = share(office, "anna")
+    assert Window(anna).open("001").press("f").mark[1] == "Marked"
+    office.type("002", mark=office.row("002")["max"])
+    office.type("003", mark=1)
+    assert {row["status"] for row in office.merge(anna).values()} == {"marked"}
+    assert all('id="why" class="full"' in office.page(student) for student in IDS[:2])
