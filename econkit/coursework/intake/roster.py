@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from econkit.coursework.clock import stored_time
@@ -72,7 +73,7 @@ class Roster:
     def with_name(self, name: str) -> list[Student]:
         return self._index.get(("name", letters(name)), [])
 
-    @property
+    @cached_property
     def lacks_ids(self) -> bool:
         return bool(self.students) and not any(one.student_id for one in self.students)
 

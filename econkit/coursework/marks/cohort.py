@@ -56,8 +56,7 @@ class Cohort:
         self._index: dict[tuple[str, str], list[Person]] = defaultdict(list)
         seen = []
         for place, roster in enumerate(rosters):
-            lacks_ids = roster.lacks_ids
-            seen += [_sighting(place, entry, roster, lacks_ids) for entry in entries[place]]
+            seen += [_sighting(place, entry, roster) for entry in entries[place]]
         sound = [one for one in seen if one.entry.status != NEEDS_ATTENTION]
         names = Counter((one.place, one.clues.get(NAME)) for one in sound)
         self._shared_names = {name for (_, name), count in names.items() if count > 1}
@@ -102,7 +101,7 @@ class Cohort:
         return None
 
 
-def _sighting(place: int, entry: Entry, roster: Roster, lacks_ids: bool) -> Sighting:
+def _sighting(place: int, entry: Entry, roster: Roster) -> Sighting:
     """The clues are in order of trust. Moodle's and anonymous numbers hold for one assignment."""
     named = origin(entry.file)
     lasts = not (entry.account.startswith("moodle") or named.is_anonymous or named.is_doubtful)
@@ -114,7 +113,7 @@ def _sighting(place: int, entry: Entry, roster: Roster, lacks_ids: bool) -> Sigh
     clues = {ACCOUNT: account, ID: student_id, NAME: name}
     confirmed = bool(student_id and (entry.settled or roster.with_id(student_id)))
     known = {kind: clue for kind, clue in clues.items() if clue}
-    return Sighting(place, entry, known, confirmed, not student_id or lacks_ids)
+    return Sighting(place, entry, known, confirmed, not student_id or roster.lacks_ids)
 
 
 def _agree(one: Sighting, other: Sighting) -> bool:
