@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
@@ -50,6 +51,11 @@ class Picture:
     name: str
     media_type: str
     content: str = field(repr=False)
+
+    @property
+    def was_inline(self) -> bool:
+        """Whether it stood in its cell's text, until `parse` made an attachment of it."""
+        return self.name == _inline_name(self.content)
 
 
 @dataclass(frozen=True)
@@ -137,7 +143,8 @@ def _cell(raw: dict[str, Any]) -> Cell:
     count = raw.get("execution_count")
 
     def attach(found: re.Match[str]) -> str:
-        bundles.append((name := f"pasted-{len(bundles)}", {found[1]: found[2]}))
+        name = _inline_name(found[2])
+        bundles.append((name, {found[1]: found[2]}))
         return f"attachment:{name}"
 
     if raw["cell_type"] == "markdown":
@@ -145,16 +152,16 @@ def _cell(raw: dict[str, Any]) -> Cell:
     return Cell(
         kind=str(raw["cell_type"]),
         source=writable(source),
-        tag=str((metadata.get("nbgrader") or {}).get("grade_id") or ""),
+        tag=writable(str((metadata.get("nbgrader") or {}).get("grade_id") or "")),
         id=str(raw.get("id") or metadata.get("id") or ""),  # Colab keeps it in the metadata
         pictures=tuple(
-            Picture(name, media_type, "".join(content))
+            Picture(writable(name), media_type, "".join(content))
             for name, bundle in bundles
             for media_type, content in (bundle or {}).items()
             if name or media_type.startswith("image/")
         ),
         asked=str(released.get("asked", "")),
-        asks=str(released.get("asks", "")),
+        asks=writable(str(released.get("asks", ""))),
         count=count if isinstance(count, int) else 0,
         failed=any(output.get("output_type") == "error" for output in outputs),
         released=tuple(
@@ -162,6 +169,10 @@ def _cell(raw: dict[str, Any]) -> Cell:
             for one in released.get("cells", [])
         ),
     )
+
+
+def _inline_name(content: str) -> str:
+    return f"pasted-{sha256(content.encode(errors='replace')).hexdigest()[:12]}"
 
 
 def writable(text: str) -> str:

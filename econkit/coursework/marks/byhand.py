@@ -41,7 +41,8 @@ def in_writing(writing: Writing, album: Album) -> tuple[Part, Response]:
             links = "\n\n".join(f"![](attachment:{name})" for name in unlinked)
             passages.append(Passage("markdown", links, unlinked))
     doubts = [writing.doubt, NOT_SHOWN.format(listing(dict.fromkeys(unseen))) * bool(unseen)]
-    return Part(writing.text, held=" ".join(filter(None, doubts))), Response(passages)
+    held = " ".join(filter(None, doubts))
+    return Part(writing.text, held=held, basis=fingerprint(writing.as_typed)), Response(passages)
 
 
 def in_output(

@@ -36,12 +36,14 @@ LONGEST_LINE = 1_000  # in words; comparing two lines takes time that grows with
 class Writing:
     """`cells` have only the student's own words and pictures. `text` is all of them, for the sheet.
 
-    `doubt` says why that may not be the whole answer.
+    `doubt` says why that may not be the whole answer. `as_typed` is the text with each inline
+    picture in its place, which is how the marks of 0.1.0 know an answer.
     """
 
     text: str
     cells: list[Cell]
     doubt: str
+    as_typed: str
 
     @property
     def pictures(self) -> list[Picture]:
@@ -69,12 +71,20 @@ def written_answer(outline: Outline, cells: Sequence[Cell], name: str) -> Writin
         for cell, words in zip(own, texts, strict=True)
     )
     kept = [cell for cell in pieces if cell.source or cell.pictures]
-    files = dict.fromkeys(picture_file(picture) for cell in kept for picture in cell.pictures)
+    pictures = [picture for cell in kept for picture in cell.pictures]
     doubts = [NOT_HANDED_IN * any(map(_lacks_a_picture, kept))]
     doubts.append(_misplaced(outline, placed, name, answered=in_code or bool(kept)))
-    # Naming the pictures makes a resubmission with another picture another answer.
-    text = "\n\n".join(filter(None, [text, *(f"({file})" for file in files if file)]))
-    return Writing(text, kept, " ".join(filter(None, doubts)))
+    as_typed = _naming(text, [picture for picture in pictures if not picture.was_inline])
+    for picture in (picture for picture in pictures if picture.was_inline):
+        address = f"data:{picture.media_type};base64,{picture.content}"
+        as_typed = as_typed.replace(f"attachment:{picture.name}", address)
+    return Writing(_naming(text, pictures), kept, " ".join(filter(None, doubts)), as_typed)
+
+
+def _naming(text: str, pictures: Sequence[Picture]) -> str:
+    """Naming the pictures makes a resubmission with another picture another answer."""
+    files = dict.fromkeys(filter(None, map(picture_file, pictures)))
+    return "\n\n".join(filter(None, [text, *(f"({file})" for file in files)]))
 
 
 def _lacks_a_picture(cell: Cell) -> bool:

@@ -171,3 +171,10 @@ def test_a_folder_leaves_out_the_marks_and_follows_no_link(tmp_path, master_path
         pytest.raises(EconkitError, match="link"),
     ):
         link.read()
+
+
+def test_half_a_character_in_a_cells_metadata_does_not_stop_the_class(office):
+    damaged = office.work("001")
+    damaged.cells[damaged.place("ask-why")]["metadata"]["econkit"]["asks"] = "how\ud800"
+    rows = office.grade({"a.ipynb": damaged, "b.ipynb": office.work("002")})
+    assert [row["status"] for row in rows.values()] == ["needs attention", "partly marked"]

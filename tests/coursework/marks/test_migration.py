@@ -8,12 +8,20 @@ assistant.xlsx is a copy of the sheet from before any marking.
 
 import shutil
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
+from econkit.coursework.authoring.master import read_master
 from econkit.coursework.marks import automatic
+from econkit.coursework.marks.album import Album
+from econkit.coursework.marks.byhand import in_writing
+from econkit.coursework.marks.marking import version
+from econkit.coursework.notebook import parse
+from econkit.coursework.running.recognition import recognise
+from econkit.coursework.running.written import written_answer
 from econkit.coursework.screen.sitting import open_pile
 from tests.coursework.classroom import needs_sandbox
 from tests.coursework.killing import can_kill, killed
@@ -123,3 +131,14 @@ def test_the_marking_page_opens_it_with_its_marks(old):
     assert "kept no copy" in window.press("w").text()
     window.press("0")
     assert old.merge()[entry.student_id]["why"] == "0"
+
+
+def test_an_answer_with_an_inline_photograph_keeps_the_fingerprint_of_its_old_mark(old):
+    """0.1.0 took the first twelve digits of the SHA-256 of the words, pictures and all."""
+    master = read_master(old.master)
+    for content in ("A" * 40_000, "B" * 40_000):
+        typed = f"See: ![proof](data:image/png;base64,{content}) Done."
+        cells = recognise(master, parse(bytes(old.work("001", typed))).cells)
+        part, _ = in_writing(written_answer(master, cells, "why"), Album(old.marks))
+        assert version(part) == sha256(typed.encode()).hexdigest()[:12]
+        assert len(part.answer) < 100
