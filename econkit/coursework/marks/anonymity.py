@@ -50,7 +50,8 @@ def anonymous_passages(passages: list[Passage], entry: Entry) -> list[Passage]:
 
 
 def _passage(passage: Passage, entry: Entry) -> Passage:
-    source, attachments = passage.source, {}
+    source = passage.source
+    attachments: dict[str, dict[str, str]] = {}
     for name, picture in passage.attachments.items():
         if hide_name(name, entry) != name:  # the picture and its link must change together
             # A link may have any character in its escaped form, such as %20 for a space.
