@@ -169,10 +169,57 @@ function guardKeys(box, signal) {
   box.addEventListener("keydown", event => ours(event) && event.stopPropagation())
 }
 
-/** ipywidgets writes a true minus sign in a slider's readout, and then cannot read it back. */
-function mendMinus({ target, type, key }) {
-  if (target.matches(".widget-readout") && (type === "blur" || key === "Enter"))
-    target.textContent = target.textContent.replace("−", "-")
+/** The number in "−0.5", "2,5" or "1,000", or NaN. ipywidgets alone would read NaN, 2 and 1. */
+function numberIn(text) {
+  const plain = text.replace(/[\s%]/g, "").replace("−", "-")
+  const thousands = /^-?[1-9]\d{0,2}(,\d{3})+$/.test(plain)
+  return Number(plain.replaceAll(",", thousands ? "" : ".") || NaN)
+}
+
+/** What is typed in a slider's readout replaces its number, on Enter or on leaving it. */
+function mendReadout(readout) {
+  let edited = false
+  const select = () => getSelection().selectAllChildren(readout)
+  for (const type of ["focus", "click"]) readout.addEventListener(type, select)
+  readout.addEventListener("input", () => (edited = true))
+  // This comes before ipywidgets reads the text, which it does only on Enter.
+  readout.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter") return
+    readout.textContent = numberIn(readout.textContent)
+    edited = false
+  })
+  const enter = { key: "Enter", keyCode: 13, bubbles: true }
+  readout.addEventListener("blur", () => {
+    if (edited) readout.dispatchEvent(new KeyboardEvent("keydown", enter))
+  })
+}
+
+/** Give an ipywidgets slider a name for screen readers, and the keys after any click on it. */
+function mendSlider(slider) {
+  const name = slider.querySelector(".widget-label").textContent
+  const readout = slider.querySelector(".widget-readout")
+  const handle = slider.querySelector(".slider-container [tabindex]")
+  handle.setAttribute("aria-label", name)
+  // The value is read out as 0.3, and not as 0.30000000000000004.
+  function tidy() {
+    const value = keyOf([+handle.getAttribute("aria-valuetext")])
+    for (const word of ["aria-valuetext", "aria-valuenow"])
+      if (handle.getAttribute(word) !== value) handle.setAttribute(word, value)
+  }
+  if (handle.hasAttribute("aria-valuetext")) {
+    new MutationObserver(tidy).observe(handle, { attributeFilter: ["aria-valuetext"] })
+    tidy()
+  }
+  readout.setAttribute("role", "textbox")
+  readout.setAttribute("aria-label", name)
+  mendReadout(readout)
+  // Otherwise the notebook keeps the focus, and takes the next key for a command such as Cut.
+  function grasp(event) {
+    if (event.target === readout) return
+    event.preventDefault()
+    handle.focus({ preventScroll: true })
+  }
+  slider.addEventListener("mousedown", grasp, true)
 }
 
 /**
@@ -256,12 +303,13 @@ async function render({ model, el }) {
   })
   give()
 
-  // The view joins the box that holds the controls only after this function has returned.
+  // This view and those of the controls join their box only after this function has returned.
   ;(function findBox() {
     const box = el.closest(".econkit")
-    if (!box) return removal.signal.aborted || requestAnimationFrame(findBox)
+    const ready = box?.querySelectorAll(".widget-label").length === controls.length
+    if (!ready) return removal.signal.aborted || requestAnimationFrame(findBox)
     guardKeys(box, removal.signal)
-    for (const type of ["keydown", "blur"]) box.addEventListener(type, mendMinus, true)
+    box.querySelectorAll(".widget-hslider").forEach(mendSlider)
     // A hand on its way to the Save button, or to Ctrl+S, need not wait for the timer.
     for (const type of ["pointerleave", "focusout"]) box.addEventListener(type, save)
     box.addEventListener("keydown", event => (event.ctrlKey || event.metaKey) && save())

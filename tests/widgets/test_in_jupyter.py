@@ -107,6 +107,35 @@ def test_keys_belong_to_the_control_and_a_negative_readout_can_be_edited(page):
 
     type_in(box.locator(".widget-readout").last, ["End", "Backspace", "Backspace", "3", "Enter"])
     settles_on(box, ek.explore.partialling_out("y only", rho=-0.3))
+    for attribute in ("aria-valuetext", "aria-valuenow"):
+        expect(box.get_by_role("slider").last).to_have_attribute(attribute, "-0.3")
+
+
+@everywhere
+def test_a_named_slider_takes_the_keys_after_a_click_and_its_number_is_typed_over(page):
+    box = show(page, "sampling()")
+    handle = box.get_by_role("slider", name="sample size T")
+    for part in (".widget-label", ".noUi-base"):
+        page.locator(".jp-InputPrompt").first.click()
+        box.locator(part).first.click()
+        expect(handle).to_be_focused()
+    for key in ("x", "Home", "ArrowRight"):
+        page.keyboard.press(key)
+    settles_on(box, ek.explore.sampling(T=15))
+
+    for name, typed, leave, shown in [
+        ("sample size T", "1,000", "Enter", "200"),
+        ("sample size T", "50", "Tab", "50"),
+        ("error variance σ²", "2,5", "Tab", "2.5"),
+        ("error variance σ²", "1/2", "Tab", "2.5"),
+        ("error variance σ²", " ", "Enter", "2.5"),
+    ]:
+        readout = box.get_by_role("textbox", name=name)
+        readout.click()
+        page.keyboard.type(typed)
+        page.keyboard.press(leave)
+        expect(readout).to_have_text(shown)
+    settles_on(box, ek.explore.sampling(T=50, sigma2=2.5))
 
 
 @everywhere
