@@ -39,13 +39,19 @@ def test_unknown_options_are_refused():
 
 
 def test_no_estimate_gives_a_reason_and_the_explorer_recovers():
-    explorer = ek.explore.sampling()
+    explorer = ek.explore.assumptions()
     opening = explorer.frame.picture
-    explorer.controls["spread"].value = 0
-    assert "SLR.3" in explorer.screen.given["caption"]
+    explorer.controls["broken"].value = "CA3: x₂ equals x₁"
+    assert "no inverse" in explorer.screen.given["caption"]
     assert explorer.readings == {}
-    explorer.controls["spread"].value = 1
+    explorer.controls["broken"].value = "nothing"
     assert explorer.frame.picture == opening
+
+
+def test_a_sample_that_gives_no_estimate_is_still_drawn():
+    for stuck in (ek.explore.sampling(spread=0), ek.explore.variance_estimator(k=10, T=10)):
+        assert stuck.readings == {}
+        assert "<path" in stuck.frame.picture[0]
 
 
 def test_two_copies_do_not_draw_on_each_other():

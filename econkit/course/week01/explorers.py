@@ -18,7 +18,6 @@ from econkit.teach import (
     TRUE_VALUE,
     TRUTH,
     Caption,
-    EconkitError,
     Menu,
     Panel,
     Slider,
@@ -259,22 +258,24 @@ def sampling(
     axes: list[Axes], seed: int, T: int = 30, sigma2: float = 4.0, spread: float = 1.0
 ) -> Caption:
     """Every sample gives a different slope, and theory says how different."""
-    if spread == 0:
-        raise EconkitError(
-            "Every x is the same, so SSTₓ = 0 and SLR.3 fails: the data hold no information about "
-            "the slope, and OLS has no answer. Give x some spread."
-        )
     beta = np.array([1.0, 1.0])
     samples = Population([0, 0], sigma2).samples(T, REPLICATIONS, seed)
     # Give x exactly the spread on the slider, so that doubling it does just what theory says.
     x = 5 + spread * standard_units(samples.X[:, 1], ddof=1)
     X = with_constant(x)
     y = X @ beta + samples.u
+    sample, slopes = axes
+    if spread == 0:
+        trace(sample, x, y[-1], dots())
+        straight_lines(sample, beta, line(TRUTH))
+        return Caption(
+            "Every x is the same, so SSTₓ = 0 and SLR.3 fails: the data hold no information about "
+            "the slope, and OLS has no answer. Give x some spread."
+        )
     estimates = least_squares(X, y).params
     sst_x = np.sum((x - x.mean()) ** 2)
     sd = np.sqrt(sigma2 / sst_x)
 
-    sample, slopes = axes
     straight_lines(sample, estimates[:30], line(ESTIMATE, width=0.7, alpha=0.25))
     trace(sample, x, y[-1], dots())
     straight_lines(sample, estimates[-1], line(ESTIMATE))

@@ -38,7 +38,6 @@ from econkit.teach import (
     RIVAL,
     TRUTH,
     Caption,
-    EconkitError,
     Menu,
     Panel,
     Slider,
@@ -97,17 +96,18 @@ def variance_estimator(
     axes: list[Axes], seed: int, k: int = 1, T: int = 20, sigma2: float = 4.0, divisor: str = "T"
 ) -> Caption:
     """Estimate the variance of the errors from the residuals."""
+    samples = Population([1] + [0] * (k - 1), sigma2).samples(T, MANY, seed)
+    sample, spread = axes
     if k == T:
-        raise EconkitError(
+        trace(sample, samples.u[0], np.zeros(T), dots(ESTIMATE, size=5, alpha=0.8))
+        return Caption(
             "With as many coefficients as rows the fit is exact. Every residual is zero, whatever "
             "σ² is, so nothing is left from which to estimate it. Raise T or lower k."
         )
-    samples = Population([1] + [0] * (k - 1), sigma2).samples(T, MANY, seed)
     fits = least_squares(samples.X, samples.y)
     divide_by = T if divisor == "T" else fits.df_resid
     estimates, scale = fits.ssr / divide_by, sigma2 / divide_by
 
-    sample, spread = axes
     trace(sample, samples.u[0], fits.resid[0], dots(ESTIMATE, size=5, alpha=0.8))
     histogram(spread, estimates, area(ESTIMATE), bin_width=0.2)
     grid = np.linspace(0.05, 14, 400)  # not from 0, where the density of χ²(1) is infinite
