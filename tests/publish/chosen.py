@@ -1,6 +1,9 @@
 """A course file, and a notebook of an instructor's own."""
 
+import shutil
+
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from econkit.publish.course import read_course
@@ -10,6 +13,10 @@ ADDRESS = 'repository = "https://github.com/OWNER/NAME"\n'
 NO_EXTRAS = """drop = ["coursework", "mock-exam-1", "mock-exam-2", "formula-sheet",
     "primer-matrices", "primer-probability"]
 """
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 def course_in(folder, text):

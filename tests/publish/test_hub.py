@@ -16,8 +16,10 @@ from nbgitpuller import GitPuller
 
 from econkit.publish.launch import buttons
 from econkit.publish.repository import write_repository
-from tests.publish.chosen import ADDRESS, NO_EXTRAS, course_in
+from tests.publish.chosen import ADDRESS, NO_EXTRAS, course_in, needs
 from tools.browser import jupyter_lab
+
+pytestmark = needs("git")
 
 ROOT = Path(__file__).parents[2]
 WEEK = nbformat.read(ROOT / "notebooks/03-sampling-distribution.ipynb", 4)

@@ -16,7 +16,7 @@ from econkit.errors import EconkitError
 from econkit.publish import build
 from econkit.publish.leaks import Secrets
 from econkit.publish.repository import MANIFEST, write_repository
-from tests.publish.chosen import ADDRESS, NO_EXTRAS, course_in, own_notebook
+from tests.publish.chosen import ADDRESS, NO_EXTRAS, course_in, needs, own_notebook
 
 ROOT = Path(__file__).parents[2]
 
@@ -67,6 +67,7 @@ def test_it_holds_what_was_chosen_and_no_dead_link(students):
             assert (page.parent / unquote(path)).exists(), (page, path)
 
 
+@needs("make")
 def test_make_conda_and_binder_are_the_projects_own(students):
     for name in "environment.yml", "binder/environment.yml":
         ours, theirs = (yaml.safe_load((root / name).read_bytes()) for root in (ROOT, students))
@@ -77,6 +78,7 @@ def test_make_conda_and_binder_are_the_projects_own(students):
     assert ours == theirs
 
 
+@needs("git")
 def test_it_installs_from_git_and_that_install_publishes_the_same(students, course, tmp_path):
     clone, site = tmp_path / "clone", tmp_path / "site"
     clone.mkdir()
@@ -114,7 +116,8 @@ import homework
 
 
 def test_publishing_over_a_fresh_clone(students, tmp_path, monkeypatch):
-    monkeypatch.setattr(build, "make_book", lambda *_, **__: None)
+    for step in "make_pdfs", "make_book", "make_slides":
+        monkeypatch.setattr(build, step, lambda *_: {})
     site = tmp_path / "site"
     clone = shutil.copytree(students, site / "students")
     (clone / ".git").mkdir()
