@@ -21,6 +21,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.grading import MASTER, run, submission, tag, write
 from benchmarks.timing import duration, heading, row
+from econkit.coursework.authoring.master import read_master
 from econkit.coursework.marks.confidential import CONFIDENTIAL
 from econkit.coursework.marks.ledger import COMMENT, MARK, Change
 from econkit.coursework.marks.marking import version
@@ -50,10 +51,10 @@ def photograph(seed: int) -> str:
 
 
 def grade_ten(folder: Path) -> Path:
-    master = nbformat.read(MASTER, 4)
+    solutions = {name: cell.source for name, cell in read_master(MASTER).answers.items()}
     handout = nbformat.read(MASTER.parents[1] / "notebooks/coursework/ps1.ipynb", 4)
     for number in range(SIZES[0]):
-        work = submission(handout, master, f"s{number:04}")
+        work = submission(handout, solutions, f"s{number:04}")
         answer = next(cell for cell in work.cells if tag(cell) == QUESTION)
         answer.source += "\n\n![](attachment:proof.jpg)"
         answer.attachments = {"proof.jpg": {"image/jpeg": photograph(number)}}
