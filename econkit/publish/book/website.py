@@ -83,7 +83,8 @@ class SectionParser(Parser):
             # The first id is plain, as the search needs it. The other is the notebook's.
             plain = nodes.make_id(heading.striptags()) or "section"
             plain += f"-{len(used)}" * (plain in used)
-            ids = [name for name in dict.fromkeys([plain, section["anchor"]]) if name not in used]
+            anchor = str(escape(section["anchor"]))  # docutils writes a second id as it stands
+            ids = [name for name in dict.fromkeys([plain, anchor]) if name not in used]
             used.update(ids)
             title = nodes.title("", "", Typeset("", heading.striptags(), html=heading))
             html = f'<div class="markup">{section["html"]}</div>'
