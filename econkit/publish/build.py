@@ -1,5 +1,6 @@
 """The steps of `econkit publish`, in order."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ def publish(course: Course, folder: Path, draft: bool = False) -> None:
         destination.claim(f"{STUDENTS}/{name}", digest)
     secrets = Secrets.of(course)
     secrets.check(folder, but=destination.written)
-    builder = Builder(destination, course.folder, inspect=secrets.check)
+    builder = Builder(destination, course, secrets)
     builder.add("the students' repository", lambda top: write_repository(top / STUDENTS, course))
 
     notebooks = {chapter.name: mended(course, chapter) for chapter in course.chapters}
@@ -63,13 +64,18 @@ def _lessons(builder: Builder, course: Course, notebooks: Mapping[str, Any]) -> 
     chapters = [chapter for chapter in course.chapters if chapter.kind != "coursework"]
     runs = {
         name: SitePart(
-            f"the outputs of {name}", with_outputs, (name, notebooks[name], course.files)
+            f"the outputs of {name}",
+            with_outputs,
+            (name, notebooks[name], sorted(course.files)),
+            name,
         )
         for name in (chapter.name for chapter in chapters)
         if was_never_run(notebooks[name])
     }
     ran = nbformat.from_dict(builder.make("Notebooks with no outputs", runs))
     for name, notebook in ran.items():
+        # A PDF cannot be checked, and a master may be newer than these outputs.
+        builder.secrets.check_text(runs[name].name, json.dumps(notebook))
         if errors := failures(notebook):
             print(f"{name} stopped with an error, which its page shows. {errors[0]}")
     return {

@@ -2,7 +2,9 @@
 
 import ast
 import os
+import posixpath
 import re
+import shutil
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -75,15 +77,15 @@ class Course:
     def weeks(self) -> list[Chapter]:
         return [chapter for chapter in self.chapters if chapter.kind == "week"]
 
-    @property
-    def modules(self) -> list[Path]:
-        """The instructor's own exercises and explorers."""
-        return [path for path in self.files.values() if path.suffix == ".py"]
+    def beside(self, name: str) -> list[str]:
+        """The folder of the notebook `name`, and then those of the instructor's own modules."""
+        modules = [file for file in sorted(self.files) if file.endswith(".py")]
+        return list(dict.fromkeys(map(posixpath.dirname, [name, *modules])))
 
-    def beside(self, name: str) -> tuple[Path, ...]:
-        """The folder in which the notebook `name` runs, and then those that it can import from."""
-        [folder] = (chapter.source.parent for chapter in self.chapters if chapter.name == name)
-        return folder, *sorted({module.parent for module in self.modules})
+    def copy_files(self, folder: Path) -> None:
+        for name, source in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, folder / name)
 
     @property
     def on_github(self) -> str:

@@ -1,8 +1,8 @@
 """Run a notebook that was saved with no outputs, so that the book can show them."""
 
-import shutil
+import posixpath
+import re
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -13,6 +13,7 @@ import econkit
 
 CELL_SECONDS = 120
 STOPPED = {"ename": "TimeoutError", "evalue": f"Stopped after {CELL_SECONDS} s.", "traceback": []}
+FOLDERS = re.compile(r"""(?<![^\s'"(])(?:[A-Za-z]:)?[/\\][^'"()\n]*[/\\]""")  # of an absolute path
 
 
 def was_never_run(notebook: Any) -> bool:
@@ -21,38 +22,30 @@ def was_never_run(notebook: Any) -> bool:
     return is_python and bool(cells) and not any(cell.outputs for cell in cells)
 
 
-def with_outputs(_: Path, name: str, notebook: Any, files: dict[str, Path]) -> Any:
-    """It runs among copies of the files that students get, so what it writes harms nothing."""
-    with TemporaryDirectory() as scratch:
-        copy_files(files, Path(scratch))
-        for module in Path(econkit.__file__).parent.rglob("*.py"):
-            module.open().close()  # the kernel may import any, and a build goes by what is opened
-        folder = Path(scratch, name).parent
-        folder.mkdir(parents=True, exist_ok=True)
-        # With no folders to search, the only kernel is this Python.
-        kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        NotebookClient(
-            notebook,
-            kernel,
-            allow_errors=True,
-            timeout=CELL_SECONDS,
-            interrupt_on_timeout=True,
-            error_on_timeout=STOPPED,
-            record_timing=False,
-            store_widget_state=False,
-        ).execute(cwd=folder, cleanup_kc=True)
-    # The result is kept in the site, and warnings and tracebacks name folders of this computer.
+def with_outputs(_: Path, name: str, notebook: Any, files: list[str]) -> Any:
+    """`files` are those that students get, of which the working folder has copies."""
+    # The kernel may read any of these, and a build goes by what this process has opened.
+    copies = [Path(posixpath.relpath(f"/{file}", f"/{name}/..")) for file in files]
+    for file in *copies, *Path(econkit.__file__).parent.rglob("*.py"):
+        file.open().close()
+    # With no folders to search, the only kernel is this Python.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    NotebookClient(
+        notebook,
+        kernel,
+        allow_errors=True,
+        timeout=CELL_SECONDS,
+        interrupt_on_timeout=True,
+        error_on_timeout=STOPPED,
+        record_timing=False,
+        store_widget_state=False,
+    ).execute(cwd=Path.cwd(), cleanup_kc=True)
+    # The result is kept in the site, and warnings and errors name folders of this computer.
     for cell in filter(lambda cell: cell.cell_type == "code", notebook.cells):
         cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-        for output in cell.outputs:
-            output.pop("traceback", None)
+        for error in (output for output in cell.outputs if output.output_type == "error"):
+            error.update(evalue=FOLDERS.sub("", error.evalue), traceback=[])
     return notebook
-
-
-def copy_files(files: dict[str, Path], folder: Path) -> None:
-    for name, source in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder / name)
 
 
 def failures(notebook: Any) -> list[str]:

@@ -78,6 +78,9 @@ class Secrets:
         files = ((name, path.read_bytes()) for name, path in names.items() if name not in but)
         _refuse(fault for name, content in files for fault in self._faults(name, content))
 
+    def check_text(self, name: str, text: str) -> None:
+        _refuse(self._faults(name, text.encode()))
+
     def _faults(self, name: str, content: bytes, depth: int = 0) -> Iterator[str]:
         if content.startswith(PICTURES_AND_FONTS):
             return

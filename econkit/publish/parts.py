@@ -1,7 +1,7 @@
 """The site is made in parts, on every core. A part is made again only if it could have changed."""
 
+import json
 import os
-import sysconfig
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
@@ -17,15 +17,17 @@ import psutil
 from tqdm import tqdm
 
 from econkit.errors import EconkitError
+from econkit.publish.course import Course
 from econkit.publish.destination import Destination, digest
+from econkit.publish.leaks import Secrets
 from econkit.publish.worker import in_fresh_process
 
 Key = TypeVar("Key")
+Source = tuple[str, str]  # "econkit" or "course", and a file's name there
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A new version of one of these may draw or typeset differently.
 LIBRARIES = {"furo", "math-core", "matplotlib", "mistune", "numpy", "pandas", "scipy", "sphinx"}
-INSTALLED = [Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")]
 WORKER_MEMORY = 500e6  # bytes
 
 
@@ -35,22 +37,22 @@ class SitePart:
 
     It runs in a fresh process, and may return anything that JSON can hold. It is run again when its
     arguments' `repr` changes, or a file of econkit's or the instructor's that it imported or read.
+
+    A part that runs a `notebook`'s code works beside it, among copies of the files that students
+    get. So what it writes harms nothing, and what they lack cannot find its way into the site.
     """
 
     name: str  # unique, and fit for a message: "the page of 01-simple-regression.ipynb"
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-    beside: tuple[Path, ...] = ()  # it works in the first folder, and can import from them all
+    notebook: str = ""
 
 
 class Builder:
-    """`inspect` is shown each new folder before its files reach the site, and may refuse it."""
+    """Whatever a part makes is checked for `secrets` before it reaches the site."""
 
-    def __init__(
-        self, destination: Destination, course_folder: Path, inspect: Callable[[Path], None]
-    ) -> None:
-        self.destination, self.inspect = destination, inspect
-        self.roots = {"econkit": PACKAGE, "course": course_folder.resolve()}
+    def __init__(self, destination: Destination, course: Course, secrets: Secrets) -> None:
+        self.destination, self.course, self.secrets = destination, course, secrets
         self.files: dict[str, list[str]] = {}  # of each part that belongs in the site
         self.made = 0
         self._digest, self._start = cache(digest), time.time()
@@ -77,7 +79,7 @@ class Builder:
         """A part so quick that it is made every time, here. `write` fills an empty folder."""
         with TemporaryDirectory() as scratch:
             write(Path(scratch))
-            self.inspect(Path(scratch))
+            self.secrets.check(Path(scratch))
             self.files[name] = self.destination.take(Path(scratch))
 
     def finish(self) -> list[str]:
@@ -92,9 +94,7 @@ class Builder:
             for key, part in parts.items():
                 folder = Path(scratch, str(len(jobs)))
                 folder.mkdir()
-                arguments = folder, *part.arguments
-                job = pool.submit(in_fresh_process, part.function, arguments, part.beside)
-                jobs[job] = key, part, folder
+                jobs[pool.submit(self._run, part, folder)] = key, part, folder
             try:
                 # A terminal gets a bar, and a log gets a line for each part.
                 bar = tqdm(as_completed(jobs), total=len(jobs), leave=False, disable=None)
@@ -110,38 +110,49 @@ class Builder:
                 pool.shutdown(cancel_futures=True)
         return results
 
-    def _keep(self, part: SitePart, folder: Path, result: Any, read: set[Path]) -> None:
-        self.inspect(folder)
+    def _run(self, part: SitePart, folder: Path) -> tuple[Any, list[Source]]:
+        """Its result, and the files that it read or looked for, other than those of libraries."""
+        with TemporaryDirectory() as scratch:
+            copies, beside = Path(scratch).resolve(), []
+            if part.notebook:
+                self.course.copy_files(copies)
+                beside = [copies / name for name in self.course.beside(part.notebook)]
+                beside[0].mkdir(parents=True, exist_ok=True)
+            result, read = in_fresh_process(part.function, (folder, *part.arguments), beside)
+        return result, [
+            (root, path.relative_to(top).as_posix())
+            for root, top in [("econkit", PACKAGE), ("course", copies)]
+            for path in sorted(read)
+            if path.is_relative_to(top)
+        ]
+
+    def _keep(self, part: SitePart, folder: Path, result: Any, read: list[Source]) -> None:
+        self.secrets.check(folder)
+        self.secrets.check_text(part.name, json.dumps(result))  # its note goes into the site too
         self.destination.remember(part.name, {})  # it is not whole until all its files are in
         self.files[part.name] = files = self.destination.take(folder)
-        sources = sorted(filter(None, map(self._source, read)))
+        sources = [(root, name, self._version(root, name)) for root, name in read]
         note = {"key": self._key(part), "sources": sources, "files": files, "result": result}
         self.destination.remember(part.name, note)
         self.made += 1
 
-    def _source(self, path: Path) -> tuple[str, str, str] | None:
-        """A file that a part read, with its digest, unless it is a library's or a passing one."""
-        path = path.resolve()
-        if path.is_relative_to(self.destination.folder):  # its arguments must speak for these
-            return None
-        is_library = any(map(path.is_relative_to, INSTALLED))
-        for root, top in self.roots.items():
-            if path.is_relative_to(top) and path.is_file() and (top == PACKAGE or not is_library):
-                # If it was saved during this build, the part may have read the older version.
-                is_settled = path.stat().st_ctime < self._start
-                version = self._digest(path) if is_settled else "unknown"
-                return root, path.relative_to(top).as_posix(), version
-        return None
+    def _version(self, root: str, name: str) -> str | None:
+        """Empty if there is no such file. None if it was saved while this build was reading it."""
+        path = PACKAGE / name if root == "econkit" else self.course.files.get(name)
+        if path is None or not path.is_file():
+            return ""
+        return self._digest(path) if path.stat().st_ctime < self._start else None
 
     def _key(self, part: SitePart) -> str:
-        facts = part.function.__qualname__, part.arguments, part.beside[:1], self._versions
+        facts = part.function.__qualname__, part.arguments, part.notebook, self._versions
         return sha256(repr(facts).encode()).hexdigest()
 
     def _still_holds(self, part: SitePart, note: dict[str, Any]) -> bool:
         return (
             note["key"] == self._key(part)
             and all(
-                self._digest(self.roots[top] / name) == was for top, name, was in note["sources"]
+                was is not None and was == self._version(root, name)
+                for root, name, was in note["sources"]
             )
             and all((self.destination.folder / name).is_file() for name in note["files"])
         )

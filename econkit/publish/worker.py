@@ -49,4 +49,4 @@ def _watched(call: bytes, folders: Sequence[Path]) -> tuple[Any, set[Path]]:
     result = function(*arguments)
     modules = [vars(module) for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
     imported = {Path(module["__file__"]) for module in modules if module.get("__file__")}
-    return result, {path for path in opened | imported if "__pycache__" not in path.parts}
+    return result, {path.resolve() for path in opened | imported if "__pycache__" not in path.parts}

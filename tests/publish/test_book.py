@@ -58,6 +58,7 @@ WEEK = [
     "<details><summary>Hint</summary>\n\nDivide.\n\n</details>",
     "<details><summary>Solution to hw.1</summary>\n\nA persimmon is cut in two.\n\n</details>",
     "!open('litter.txt', 'w').close()\nprint(6 * 7)",
+    "!from homework import absent",
 ]
 
 
@@ -79,6 +80,7 @@ def write_notes(folder):
         new_code_cell("show()", outputs=[warning, table]),
         new_markdown_cell("### 2. Rents: a list\n\n<div>![](https://example.org/far.png)"),
         new_markdown_cell("# Again\n\n![map](a%20map.png) [back](../lines.ipynb) [lost](gone.csv)"),
+        new_markdown_cell('## The "best" &lt;i id=loose&gt; line'),
         new_markdown_cell("# Again\n\n<script>document.title = 1</script> {{ 1 + 1 }} $\\nosuch$"),
     ]
     nbformat.write(new_notebook(cells=cells), folder / "my notes.ipynb")
@@ -153,6 +155,7 @@ def test_a_notebook_with_no_outputs_is_run_where_it_does_no_harm(site):
     page = article(site / "lines.html")
     assert page.select_one(".result").get_text().strip() == "42"
     assert not list(site.parent.rglob("litter.txt"))
+    assert page.select_one(".error").get_text().endswith("from 'homework' (homework.py)")
     assert not re.search(r"Run it|Your turn|ek\.check", page.get_text())
 
 
@@ -160,7 +163,7 @@ def test_a_notebook_with_no_conventions_is_shown_as_text(site):
     page = article(site / "extra/my notes.html")
     assert [h.get_text() for h in page.select("h1")] == ["my notes#"]
     assert "{{ 1 + 1 }}" in page.get_text() and r"\nosuch" in page.get_text()
-    assert not page.script
+    assert not page.script and not page.i and page.find(id='The-"best"-<i-id=loose>-line')
     assert page.select_one("img[alt=map]")["width"] == "900"
 
 
@@ -279,6 +282,7 @@ def test_a_swipe_turns_the_slide(visit):
         assert page.url.endswith("#3")
 
 
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_only_what_changed_is_made_again(site, monkeypatch):
     def times():
         return {path: path.stat().st_mtime_ns for path in site.rglob("*") if path.is_file()}

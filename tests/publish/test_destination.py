@@ -9,7 +9,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 from econkit import EconkitError
 from econkit.cli import main
 from econkit.publish import command
+from econkit.publish.course import Course
 from econkit.publish.destination import Destination
+from econkit.publish.leaks import Secrets
 from econkit.publish.parts import Builder
 from econkit.workbook import shipped_notebooks
 from tests.publish.chosen import NO_EXTRAS, course_in, own_notebook
@@ -20,7 +22,7 @@ def build(site, **files):
         for name, text in files.items():
             (folder / name).write_text(text)
 
-    builder = Builder(Destination(site), site.parent, inspect=lambda folder: None)
+    builder = Builder(Destination(site), Course(()), Secrets([]))
     builder.add("all", write)
     return builder.finish()
 

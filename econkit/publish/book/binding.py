@@ -13,7 +13,6 @@ from econkit.publish.book.font import symbols_in, write_font
 from econkit.publish.book.front import contents, front_page
 from econkit.publish.book.website import write_website
 from econkit.publish.course import Course
-from econkit.publish.first_run import copy_files
 from econkit.publish.launch import buttons
 from econkit.publish.lesson import ExplorerCall, Lesson
 from econkit.publish.live.page import stage, write_explorer
@@ -30,8 +29,7 @@ def make_book(
 ) -> dict[str, dict[int, str]]:
     """The HTML of each lesson's live explorers, by their places among its blocks."""
     builder.add("the downloads", partial(_write_downloads, course, notebooks))
-    beside = {name: course.beside(name) for name in lessons}
-    explorers = builder.make("Explorers", _explorers(lessons, beside), only_if_ready=draft)
+    explorers = builder.make("Explorers", _explorers(lessons), only_if_ready=draft)
 
     live = {
         name: {place: str(html) for (of, place), html in explorers.items() if of == name}
@@ -49,7 +47,7 @@ def make_book(
             explorers=live[name],
         )
         articles[page_of(name)] = SitePart(
-            f"the page of {name}", write_article, (lesson, around), beside[name]
+            f"the page of {name}", write_article, (lesson, around), name
         )
     pages = builder.make("Pages", articles)
     pages[FRONT] = front_page(course, lessons, formats.get("", {}))
@@ -64,22 +62,20 @@ def make_book(
     return live
 
 
-def _explorers(
-    lessons: Mapping[str, Lesson], beside: Mapping[str, tuple[Path, ...]]
-) -> dict[tuple[str, int], SitePart]:
+def _explorers(lessons: Mapping[str, Lesson]) -> dict[tuple[str, int], SitePart]:
     """A part for each explorer, under its lesson's name and its place among the blocks."""
     parts = {}
     for name, lesson in lessons.items():
         calls = [(place, b) for place, b in enumerate(lesson.blocks) if isinstance(b, ExplorerCall)]
         for number, (place, call) in enumerate(calls, start=1):
             parts[name, place] = SitePart(
-                f"explorer {number} of {name}", write_explorer, (stage(lesson, call),), beside[name]
+                f"explorer {number} of {name}", write_explorer, (stage(lesson, call),), name
             )
     return parts
 
 
 def _write_downloads(course: Course, notebooks: Mapping[str, Any], folder: Path) -> None:
-    copy_files(course.files, folder / DOWNLOADS)
+    course.copy_files(folder / DOWNLOADS)
     for name, notebook in notebooks.items():
         (path := folder / DOWNLOADS / name).parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, path)

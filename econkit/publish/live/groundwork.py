@@ -12,6 +12,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 from econkit.errors import EconkitError
 from econkit.publish.lesson import Block, ExplorerCall, Lesson, WorkedCode
 
+ONLY_ADDED = "It runs as it would for students, with only the files that course.toml has under add."
+
 
 def _statements(source: str) -> list[ast.stmt]:
     """A cell's statements; none if it is not Python."""
@@ -78,7 +80,6 @@ def run(program: Sequence[str], notebook: str) -> Any:
             with redirect_stdout(StringIO()):  # what a cell prints is no news of the build
                 value = (eval if is_expression else exec)(code, names)
         except Exception as error:
-            raise EconkitError(
-                f"In {notebook}, `{code.splitlines()[0]}` fails. {type(error).__name__}: {error}"
-            ) from error
+            fault = f"`{code.splitlines()[0]}` fails. {type(error).__name__}: {error}"
+            raise EconkitError(f"In {notebook}, {fault}\n{ONLY_ADDED}") from error
     return value

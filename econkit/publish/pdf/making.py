@@ -31,7 +31,7 @@ def make_pdfs(
     site = builder.destination.folder
     press = Press(course.title, site / FONT)
     parts = {
-        name: SitePart(f"the PDF of {name}", write_lesson, (lesson, press), course.beside(name))
+        name: SitePart(f"the PDF of {name}", write_lesson, (lesson, press), name)
         for name, lesson in lessons.items()
     }
     font = {"": SitePart("the PDFs' maths font", write_font, ())}
