@@ -17,6 +17,7 @@ PRINTED = 20_000
 ONE_OUTPUT = 2 * MEGABYTE
 NOTEBOOK_OUTPUT = 8 * MEGABYTE
 PHOTOGRAPHS = 10  # in one answer
+NOTEBOOK_PHOTOGRAPHS = 50  # where a whole notebook is shown
 
 # The instructor's data files, together.
 DATA = 50 * MEGABYTE

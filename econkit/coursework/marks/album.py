@@ -1,6 +1,7 @@
 """The pictures in students' answers: copied out for the sheet, and made fit to show only once."""
 
 from base64 import b64decode
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,8 +33,10 @@ class Album:
         media_type, _, content = stored.read_text(encoding="utf-8").partition(" ")
         return {media_type: content}
 
-    def linked_in(self, cell: Cell) -> dict[str, dict[str, str]]:
-        """The cell's attachments, as they are shown. A drawing in SVG stays as it is."""
+    def linked_in(self, cell: Cell, allowed: Collection[Picture]) -> dict[str, dict[str, str]]:
+        """The cell's attachments as they are shown, if `allowed`. A drawing in SVG is as it was."""
         linked = shown_attachments(cell)
-        photographs = (p for p in cell.pictures if p.name in linked and picture_file(p))
-        return linked | {picture.name: self.shown(picture) for picture in photographs}
+        for picture in cell.pictures:
+            if picture.name in linked and picture_file(picture):
+                linked[picture.name] = self.shown(picture) if picture in allowed else {}
+        return linked

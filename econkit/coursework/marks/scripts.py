@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from econkit.coursework.intake.archive import Received
+from econkit.coursework.limits import NOTEBOOK_PHOTOGRAPHS
 from econkit.coursework.marks.album import Album
 from econkit.coursework.marks.anonymity import anonymous_passages, hide_name
 from econkit.coursework.marks.confidential import read_key_values, read_model_answer
@@ -85,10 +86,14 @@ class FolderPile:
         if received.has_no_copy:
             raise EconkitError("econkit 0.1.0 kept no copy of this file.")
         album = Album(self.path)
+        cells = [c for c in received.read().cells if c.source.strip() and c.tag != REVIEW_TAG]
+        attached = [picture for cell in cells for picture in cell.pictures if picture.name]
+        allowed = set(attached[:NOTEBOOK_PHOTOGRAPHS])
         return [
-            Passage("markdown" if c.kind == "markdown" else "code", c.source, album.linked_in(c))
-            for c in received.read().cells
-            if c.source.strip() and c.tag != REVIEW_TAG
+            Passage("markdown", cell.source, album.linked_in(cell, allowed))
+            if cell.kind == "markdown"
+            else Passage("code", cell.source)
+            for cell in cells
         ]
 
 
