@@ -56,7 +56,7 @@ def grade(
         uploads(submissions, leave_out=own_files) as files,
         open_folder(path, [master.name, master.title]) as folder,
     ):
-        last_run = folder.results()
+        last_run = folder.last_run()
         # A run may be long, and marking goes on meanwhile in a sheet that is up to date.
         before = last_run.points if last_run else {}  # for marks on a question now worth 0
         most = {name: points or before.get(name, 0) for name, points in results.points.items()}

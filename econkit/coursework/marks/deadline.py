@@ -32,8 +32,6 @@ def deadline(path: Path, typed: Mapping[str, str], names: Sequence[str] = ()) ->
     values = {name: _value(name, " ".join(text.split())) for name, text in typed.items()}
     with open_folder(path) as folder:
         results = folder.results()
-        if results is None:
-            raise EconkitError(f"{path} holds no finished marking. Run `econkit grade` first.")
         terms = stated_terms(folder.ledger)
         if names:
             roster = remembered_roster(folder.ledger)

@@ -167,9 +167,7 @@ def _note_upload(folder: MarksFolder, file: Path, content: bytes) -> None:
 
 
 def _final_results(folder: MarksFolder) -> Results:
-    results = folder.results()
-    if results is None or not folder.ledger.recall("finished"):
-        raise EconkitError(f"{folder.path} holds no finished marking. Run `econkit grade` first.")
+    results = folder.results(final=True)
     published = publish(folder, results)
     published.refuse_conflicts()
     if published.newly_settled:

@@ -28,6 +28,11 @@ REWRITTEN = [SHEET, GRADEBOOK, HISTORY, REPORT, "feedback", "pictures", "state"]
 UPLOADS, PARCELS = "*-filled.csv", "*-feedback.zip"
 
 
+class NotGraded(EconkitError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} holds no finished marking. Run `econkit grade` first.")
+
+
 @dataclass
 class MarksFolder:
     """`notices` gathers what the instructor should be told when the command ends."""
@@ -37,10 +42,17 @@ class MarksFolder:
     secret: str
     notices: list[str] = field(default_factory=list)
 
-    def results(self) -> Results | None:
-        """The results of the last run that finished."""
+    def last_run(self) -> Results | None:
+        """The results of the last run that finished, if one has."""
         stored = load(self.path, "results")
         return results_from(stored) if stored else None
+
+    def results(self, final: bool = False) -> Results:
+        """The same, or a refusal. They are `final` unless a later run was stopped half way."""
+        results = self.last_run()
+        if results is None or (final and not self.ledger.recall("finished")):
+            raise NotGraded(self.path)
+        return results
 
     def knows(self, content: bytes) -> bool:
         """Whether we wrote a file with this content, or have taken all we can from one."""
@@ -101,7 +113,7 @@ def open_folder(path: Path, assignment: Sequence[str] = ()) -> Iterator[MarksFol
 
 def _begin(path: Path, assignment: Sequence[str]) -> None:
     if not assignment:
-        raise EconkitError(f"{path} holds no finished marking. Run `econkit grade` first.")
+        raise NotGraded(path)
     taken = [file for file in rewritten(path) if file.exists()]
     if taken and not (path / "state").is_dir():
         raise EconkitError(

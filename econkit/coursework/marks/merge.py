@@ -19,8 +19,6 @@ def merge(path: Path, copies: Sequence[Path] = ()) -> Published:
         raise EconkitError(f"There is no file {missing[0]}. Give a share, or a copy of {SHEET}.")
     with open_folder(path) as folder:
         results = folder.results()
-        if results is None:
-            raise EconkitError(f"{path} holds no finished marking. Run `econkit grade` first.")
         taken = {path / SHEET: take_own_sheet(folder, results.points)}
         for copy in copies:
             try:

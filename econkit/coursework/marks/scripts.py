@@ -10,7 +10,7 @@ from econkit.coursework.limits import NOTEBOOK_PHOTOGRAPHS
 from econkit.coursework.marks.album import Album
 from econkit.coursework.marks.anonymity import anonymous_passages, hide_name
 from econkit.coursework.marks.confidential import read_key_values, read_model_answer
-from econkit.coursework.marks.folder import LEDGER
+from econkit.coursework.marks.folder import LEDGER, NotGraded
 from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.marks.responses import Passage, Response, read_prompt, read_response
 from econkit.coursework.marks.results import Entry, Results, load, results_from, stored_path
@@ -57,7 +57,7 @@ class FolderPile:
 
     def __init__(self, path: Path, ledger: Ledger | None = None) -> None:
         if not (stored_path(path, "results").exists() and (path / LEDGER).exists()):
-            raise EconkitError(f"{path} holds no finished marking. Run `econkit grade` first.")
+            raise NotGraded(path)
         self.path, self.ledger = path, ledger or Ledger(path / LEDGER)
 
     def stamp(self) -> str:

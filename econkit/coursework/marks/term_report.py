@@ -44,9 +44,7 @@ def report(paths: Sequence[Path], output: Path) -> Term:
 
 def _read(path: Path, notices: list[str]) -> tuple[Results, Roster]:
     with open_folder(path) as folder:
-        results, sheet = folder.results(), path / SHEET
-        if results is None or not folder.ledger.recall("finished"):
-            raise EconkitError(f"{path} holds no finished marking. Run `econkit grade` first.")
+        results, sheet = folder.results(final=True), path / SHEET
         if sheet.exists() and not folder.knows(sheet.read_bytes()):
             publish(folder, results)
         else:

@@ -49,7 +49,7 @@ def open_pile(path: Path) -> Pile:
         return SharePile(path)
     try:
         with open_folder(path) as folder:
-            if results := folder.results():
+            if results := folder.last_run():
                 take_own_sheet(folder, results.points)
         notices = folder.notices
     except EconkitError as error:  # a running `grade`, or a slip in the sheet, stops nobody marking
