@@ -31,6 +31,8 @@ HANDING_IN = """\
 Save, choose **Kernel → Restart Kernel and Run All Cells**, and read what the last cell says. Your
 notebook is marked by running it afresh from the top. Each answer is read just after its cell,
 and must not be rounded."""
+# Without a kernel's name, JupyterLab opens a notebook with a question.
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 CLOSING_TAG, REVIEW_TAG = "econkit-hand-in", "econkit-review"
 REVIEW_CALL = "econkit.coursework.review("
 
@@ -100,6 +102,11 @@ class Outline:
     def above(self) -> dict[str, str]:
         """The tag of the cell just above each cell."""
         return {below.tag: cell.tag for cell, below in pairwise(self.cells)}
+
+    @cached_property
+    def asked_by(self) -> dict[str, str]:
+        """The question that each prompt asks, by the prompt's tag."""
+        return {prompt.tag: name for name in self.answers if (prompt := self.prompt(name))}
 
     @cached_property
     def given_names(self) -> set[str]:
@@ -218,6 +225,11 @@ def statements(source: str) -> list[ast.stmt]:
             return ast.parse(MAGIC.sub(r"\1pass", source)).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
+
+
+def opening(source: str) -> str:
+    """A cell's first words, by which a message points to it."""
+    return " ".join(source.split())[:80]
 
 
 def called(call: ast.Call) -> str:

@@ -18,6 +18,7 @@ from econkit.coursework.notebook import (
     ANY_NOTE,
     CLOSING_CELL,
     ID_LINE,
+    KERNEL,
     NOTE,
     REVIEW_TAG,
     Cell,
@@ -98,7 +99,7 @@ def write_handout(master: Master, cells: list[Cell], target: Path) -> None:
     notebook = nbformat.v4.new_notebook()
     notebook.metadata = {
         "econkit": {"assignment": master.name, "title": master.title},
-        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+        "kernelspec": KERNEL,
         "language_info": {"name": "python"},
     }
     for cell in cells:

@@ -17,7 +17,7 @@ from typing import Any
 
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.authoring.solutions import MARKER
-from econkit.coursework.notebook import MAGIC, Cell, with_id
+from econkit.coursework.notebook import MAGIC, Cell, opening, with_id
 from econkit.errors import EconkitError, MissingFile, did_you_mean
 from econkit.exercises import Number, Question, Written
 
@@ -88,7 +88,7 @@ def keys_for(master: Master, student_id: str) -> Keys:
                 if cell in master.hidden or reads.isdisjoint(master.answers):
                     exec(code, namespace)
             except Exception as error:
-                start = " ".join(cell.source.split())[:80]
+                start = opening(cell.source)
                 raise _failure(f"The cell that starts {start!r}", student_id, error) from error
         keys = _in_order(master, namespace.get("__keys__", []))
         questions = _questions(master, keys, student_id)
@@ -151,7 +151,7 @@ def _check_cell(cell: Cell) -> None:
             f"The cell of {cell.tag!r} is of the wrong kind: only a Written answer can be Markdown."
         )
     if not re.search(rf"\b{cell.tag}\b", MARKER.sub("", cell.source)):
-        start = " ".join(MARKER.sub("", cell.source).split())[:80]
+        start = opening(MARKER.sub("", cell.source))
         raise EconkitError(
             f"The key {cell.tag!r} has no answer cell that sets {cell.tag}. If it is for the one "
             f"that starts {start!r}, give the variable and the key the same name."

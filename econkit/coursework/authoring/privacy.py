@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from econkit.coursework.authoring.master import Master, read_master
 from econkit.coursework.datafiles import NO_FILES, DataFiles, is_inside, named_files
+from econkit.coursework.notebook import KERNEL
 from econkit.errors import EconkitError
 
 # A sample says that it is one, in a line that its handout shows. A copy under a new name is none.
@@ -137,8 +138,7 @@ def _example(name: str) -> NotebookNode:
         new_code_cell(FIGURE),
         new_code_cell(KEYS),
     ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook: NotebookNode = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    notebook: NotebookNode = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     return notebook
 
 

@@ -14,7 +14,7 @@ from econkit.coursework.authoring.privacy import check_privacy
 from econkit.coursework.authoring.solutions import MARKER
 from econkit.coursework.marks.results import Part
 from econkit.coursework.marks.scoring import Attempt, exhibits, prepare, score
-from econkit.coursework.notebook import Cell, parse
+from econkit.coursework.notebook import Cell, opening, parse
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.coursework.running.recognition import misnamed
 from econkit.coursework.running.records import Cause, Report
@@ -123,7 +123,7 @@ def _automatic_parts(attempt: Attempt, report: Report) -> dict[str, Part]:
 def _errors(attempt: Attempt, report: Report) -> str:
     for outcome in report.outcomes:
         if outcome.faults:
-            start = " ".join(attempt.readings[0][outcome.step].source.split())[:80]
+            start = opening(attempt.readings[0][outcome.step].source)
             fault = outcome.faults[0]
             advice = WHICH_FILES * (fault.cause is Cause.MACHINE)
             return f" The cell that starts {start!r} failed with {fault.text}.{advice}"

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from econkit.coursework.limits import PHOTOGRAPHS
 from econkit.coursework.marks.album import Album
+from econkit.coursework.marks.doubts import LOST_TO
 from econkit.coursework.marks.marking import fingerprint
 from econkit.coursework.marks.responses import Passage, Response, as_outputs
 from econkit.coursework.marks.results import Part
@@ -59,7 +60,7 @@ def in_output(
     lines += [f"({file})" for file in map(picture_file, figures) if file]
     doubts = [words.held, CUT_SHORT * exhibit.is_cut]
     if exhibit.accident:
-        doubts.append(f"The answer may have been lost to this, in marking: {exhibit.accident}.")
+        doubts.append(LOST_TO.format(exhibit.accident))
     elif has_work and not (exhibit.outputs or error):
         doubts.append(SHOWS_NOTHING)
     part = Part(

@@ -7,6 +7,7 @@ from econkit.coursework.running.findings import Finding
 from econkit.coursework.running.plan import Standing
 from econkit.coursework.running.records import Cause
 
+LOST_TO = "The answer may have been lost to this, in marking: {}."
 RIGHT_ELSEWHERE = "The cell that counts gives no right answer, but another cell does."
 ON_DOUBTFUL_GROUND = (
     "This follows from an earlier value that was not calculated, or is not the one handed in."
@@ -20,7 +21,7 @@ def accident(found: Finding, findings: Sequence[Finding], work: Sequence[str]) -
     own = [other for other in findings if other.standing is Standing.OWN_CELL]
     for one in [found, *own] if found.is_empty or found.standing is Standing.ELSEWHERE else [found]:
         if one.lineage.accident:
-            return f"The answer may have been lost to this, in marking: {one.lineage.accident}."
+            return LOST_TO.format(one.lineage.accident)
     return ""
 
 

@@ -130,7 +130,7 @@ def _export(
     stated = stated_maximum(table, column)
     if not stated:
         done.notices.append(f"The file does not say what {done.column!r} is out of. Check that.")
-    factor = scale_factor(stated, sum(results.points.values()), done.column, scale)
+    factor = scale_factor(stated, results.maximum, done.column, scale)
     totals = _totals(results, listed, table, column, done)
     if not totals:
         raise EconkitError(

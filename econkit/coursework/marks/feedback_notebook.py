@@ -10,9 +10,7 @@ from econkit.coursework.marks.inert import InertCell, fenced
 from econkit.coursework.marks.marked_work import MarkedWork, Verdict
 from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.templating import macro
-
-# Without a kernel's name, JupyterLab opens with a question.
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+from econkit.coursework.notebook import KERNEL
 
 
 def feedback_notebook(feedback: MarkedWork, prompts: Mapping[str, Sequence[Passage]]) -> bytes:

@@ -125,8 +125,7 @@ def _row(results: Results, entry: Entry) -> dict[str, str]:
         points = [entry.parts[name].points for name in names if name in entry.parts]
         return None if None in points or not entry.parts else sum(filter(None, points))
 
-    written = list(results.rubrics)
-    automatic = [name for name in results.points if name not in written]
+    written, automatic = list(results.rubrics), results.automatic
     row = {
         "student_id": entry.student_id,
         "name": entry.name,
@@ -139,7 +138,7 @@ def _row(results: Results, entry: Entry) -> dict[str, str]:
         "written_max": sum(results.points[name] for name in written),
         "late_penalty": None if entry.total is None else entry.penalty,
         "total": entry.total,
-        "total_max": sum(results.points.values()),
+        "total_max": results.maximum,
         "late": entry.late,
         "late_note": entry.lateness,
         "reason": entry.remarks,

@@ -60,7 +60,7 @@ def apply_marks(results: Results, ledger: Ledger) -> None:
         for name, part in entry.parts.items():
             history = ledger.history(works[entry.work].sender, name)
             apply_history(part, results.points[name], rubrics[name], history)
-        deadlines.assess(entry, sum(results.points.values()))
+        deadlines.assess(entry, results.maximum)
         if entry.parts:
             to_mark = _outstanding(entry)
             entry.reason = f"{to_mark} {entry.untimed}".strip()

@@ -55,7 +55,7 @@ class Summary:
         self.held = [entry for entry in self.entries if entry.status == NEEDS_ATTENTION]
         self.marked = [entry for entry in self.entries if entry.parts]
         self.final = all(entry.total is not None for entry in self.marked)
-        self._counted = [n for n in results.points if self.final or results.kind(n) == AUTOMATIC]
+        self._counted = list(results.points) if self.final else results.automatic
         self.most = sum(results.points[name] for name in self._counted)
         self.totals = [self._total(entry) for entry in self.marked]
 

@@ -135,6 +135,15 @@ class Results:
     outputs: list[str] = field(default_factory=list)
     advice: dict[str, list[str]] = field(default_factory=dict)
 
+    @property
+    def maximum(self) -> float:
+        return sum(self.points.values())
+
+    @property
+    def automatic(self) -> list[str]:
+        """The questions that no person need mark."""
+        return [name for name in self.points if name not in self.rubrics]
+
     def kind(self, name: str) -> str:
         return OUTPUT if name in self.outputs else WRITTEN if name in self.rubrics else AUTOMATIC
 

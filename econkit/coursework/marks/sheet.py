@@ -43,14 +43,13 @@ FILES = ["file", "student_id", "name", "status", "reason", "settle", "reference"
 def write_sheet(path: Path, results: Results, ledger: Ledger, seen: int) -> None:
     """The results show every change up to number `seen`."""
     book = Workbook(write_only=True)
-    automatic = [name for name in results.points if name not in results.rubrics]
     rubrics = {
         name: Rubric.of(ledger, name).in_full(text, results.points[name])
         for name, text in results.rubrics.items()
     }
     results = replace(results, rubrics=rubrics)
     _tab(book, "written", WRITTEN, _answers(results, results.rubrics, seen))
-    _tab(book, "automatic", AUTOMATIC, _answers(results, automatic, seen))
+    _tab(book, "automatic", AUTOMATIC, _answers(results, results.automatic, seen))
     entries = sorted(results.entries, key=lambda entry: entry.status != NEEDS_ATTENTION)
     _tab(book, "files", FILES, (_file(entry, ledger, seen) for entry in entries if entry.file))
     book.save(path)

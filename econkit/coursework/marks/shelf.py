@@ -28,20 +28,18 @@ class Shelf:
 
     def get(self, folder: Path, work: str, question: str) -> Any:
         """The record as JSON has it, or None. Any thread may call this."""
-        if not (folder / self.file).exists():
-            return None
-        with self._opened(folder) as database:
-            query = "SELECT content FROM records WHERE work = ? AND question = ?"
-            row = database.execute(query, (work, question)).fetchone()
-        return json.loads(row[0]) if row else None
+        return self._read(folder, "work = ? AND question = ?", work, question).get(question)
 
     def of_work(self, folder: Path, work: str) -> dict[str, Any]:
         """All of a work's records, by question."""
+        return self._read(folder, "work = ?", work)
+
+    def _read(self, folder: Path, condition: str, *values: str) -> dict[str, Any]:
         if not (folder / self.file).exists():
             return {}
         with self._opened(folder) as database:
-            rows = database.execute("SELECT question, content FROM records WHERE work = ?", [work])
-            return {question: json.loads(content) for question, content in rows}
+            query = f"SELECT question, content FROM records WHERE {condition}"
+            return {name: json.loads(content) for name, content in database.execute(query, values)}
 
     @contextmanager
     def filling(self, folder: Path) -> Iterator[Put]:

@@ -19,7 +19,7 @@ class ProblemSet:
 
     def __init__(self, summary: Summary, roster: Roster) -> None:
         self.summary, self.roster, self.label = summary, roster, summary.label
-        self.maximum = sum(summary.results.points.values())
+        self.maximum = summary.results.maximum
         shares = [share for e in summary.marked if (share := self.share(e)) is not None]
         self.median = median(shares) if shares and 2 * len(shares) >= len(summary.marked) else None
 

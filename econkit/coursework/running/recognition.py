@@ -43,20 +43,18 @@ def recognise(outline: Outline, cells: Sequence[Cell]) -> list[Cell]:
 
 def sections(outline: Outline, cells: Sequence[Cell]) -> Iterator[tuple[str, Cell]]:
     """Each cell with the question that it stands in, or else the tag of the cell above."""
-    question = {prompt.tag: name for name in outline.answers if (prompt := outline.prompt(name))}
     section = ""
     for cell in cells:
-        section = question.get(cell.tag, cell.tag) or section
+        section = outline.asked_by.get(cell.tag, cell.tag) or section
         yield section, cell
 
 
 def misnamed(outline: Outline, cells: Sequence[Cell]) -> str:
     """A sentence on the first question whose answer had another name when it was handed out."""
-    names = {prompt.tag: name for name in outline.answers if (prompt := outline.prompt(name))}
     known = {*outline.given, *outline.answers, CLOSING_TAG, REVIEW_TAG}
     present = {cell.tag for cell in cells}
     for prompt, below in pairwise(cells):
-        if name := names.get(prompt.tag):
+        if name := outline.asked_by.get(prompt.tag):
             # A handout from 0.1.0 shows the name only on the answer's own cell.
             then = prompt.asks or below.tag * (name not in present and below.tag not in known)
             if then and then != name:

@@ -102,7 +102,12 @@ def _ticked(desk: Desk, change: Change, item: str, on: bool) -> Change:
     ids = ticks.ids | {item} if on else ticks.ids - {item}
     last = standing(desk.ledger.history_of(change), MARK)
     knew = last.id if last and Ticks.parse(last.value) else ""
-    return replace(change, value=str(Ticks(ids, ticks.adjustment)) if ids else "", knew=knew)
+    return replace(change, value=_with_items(ticks, ids), knew=knew)
+
+
+def _with_items(ticks: Ticks, ids: frozenset[str]) -> str:
+    """The mark with these items instead. Its adjustment goes with the last of them."""
+    return str(Ticks(ids, ticks.adjustment)) if ids else ""
 
 
 def _typed(desk: Desk, change: Change) -> Change:
@@ -125,7 +130,7 @@ def _unticked_everywhere(desk: Desk, removal: Change, item: str) -> Iterator[Cha
     for work, ticks in desk.ticks[name].items():
         part, ids = desk.entries[work].parts[name], ticks.ids - {item}
         if item in ticks.ids and not part.check:
-            value = str(Ticks(ids, ticks.adjustment)) if ids else ""
+            value = _with_items(ticks, ids)
             change = replace(
                 removal,
                 work=work,
