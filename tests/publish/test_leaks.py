@@ -8,7 +8,7 @@ from io import BytesIO
 import pytest
 
 import econkit as ek
-from econkit.coursework.authoring.privacy import new_master
+from econkit.coursework.authoring.starting import new_master
 from econkit.markup import code, markdown
 from econkit.publish.course import Course
 from econkit.publish.leaks import Secrets

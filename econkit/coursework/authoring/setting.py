@@ -28,7 +28,7 @@ def add_authoring_commands(subparsers: Any) -> None:
 
 
 def _new(arguments: Namespace) -> None:
-    from econkit.coursework.authoring.privacy import new_master
+    from econkit.coursework.authoring.starting import new_master
 
     path = new_master(arguments.folder.expanduser(), arguments.model)
     command = [sys.executable, "-m", "jupyterlab", str(path)]

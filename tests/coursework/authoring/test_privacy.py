@@ -10,7 +10,8 @@ import pytest
 from econkit import EconkitError
 from econkit.cli import main
 from econkit.coursework.authoring.master import read_master
-from econkit.coursework.authoring.privacy import check_privacy, new_master
+from econkit.coursework.authoring.privacy import check_privacy
+from econkit.coursework.authoring.starting import new_master
 from tests.coursework.classroom import master_cells, write_master
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
