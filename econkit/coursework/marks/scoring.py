@@ -3,7 +3,6 @@
 A point that is lost is either certain, or `held` for a person to look at.
 """
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,8 +15,9 @@ from econkit.coursework.authoring.keys import Keys
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.marks import doubts
 from econkit.coursework.marks.following import Basis, Footing, Version, own_basis, versions_of
-from econkit.coursework.marks.responses import Passage, Response, as_outputs
+from econkit.coursework.marks.responses import Response
 from econkit.coursework.marks.results import Part
+from econkit.coursework.marks.transcripts import response_to, spelt_out, transcript
 from econkit.coursework.notebook import Cell, writable
 from econkit.coursework.running.capture import decode, encode
 from econkit.coursework.running.exhibits import Exhibit, best_exhibit
@@ -40,7 +40,6 @@ from econkit.exercises.values import as_parts, distance, has_fewer_digits
 NO_ANSWER = "No answer was found."
 ROUNDED = "You rounded this. Give the calculation, and not its printed value."
 FOLLOWS = "This follows correctly from an earlier answer: full marks."
-LONGEST_CODE = 3_000
 
 
 @dataclass(frozen=True)
@@ -97,26 +96,14 @@ def exhibits(attempt: Attempt, reports: Sequence[Report]) -> dict[str, Exhibit]:
 
 def responses(attempt: Attempt, report: Report) -> dict[str, Response]:
     """Each automatic answer as it is shown, from the first reading of the notebook."""
-    steps, shown = attempt.readings[0], {}
+    steps = attempt.readings[0]
     findings = findings_in(steps, report, attempt.keys.keys)
-    for name in attempt.automatic:
-        found = counting(findings[name])
-        cells = {
-            steps[o.step].source: o.outputs
-            for o in report.outcomes
-            if steps[o.step].question == name
-        }
-        scored = (one.source for one in contenders(found, findings[name]) if one.source)
-        cells = {source: [] for source in scored if source not in cells} | cells
-        passages = [Passage("code", code, {}, as_outputs(out)) for code, out in cells.items()]
-        value = "" if found.is_empty or found.called else _as_text(found.value)
-        shown[name] = Response(passages, value, writable(found.error))
-    return shown
+    return {name: response_to(name, findings[name], steps, report) for name in attempt.automatic}
 
 
 def key_values(attempt: Attempt) -> dict[str, str]:
     questions = attempt.keys.questions.items()
-    return {name: _as_text(q.value) for name, q in questions if isinstance(q, Number | Choice)}
+    return {name: spelt_out(q.value) for name, q in questions if isinstance(q, Number | Choice)}
 
 
 def could_gain(attempt: Attempt, parts: dict[str, Part]) -> bool:
@@ -149,7 +136,7 @@ class Scorer:
         every = [*findings, *rereadings]
         fair = answers_in(findings, rereadings, one_guess=isinstance(question, Choice))
         verdict = self._judge(name, question, found)
-        part = Part(_shown(contenders(found, findings)), 0, writable(verdict.message))
+        part = Part(transcript(contenders(found, findings)), 0, writable(verdict.message))
         right = Version(question)
         self.bases[name] = [Basis(getattr(question, "value", None))]
 
@@ -270,23 +257,3 @@ def _mistaken_value(question: Any, mistake: str) -> Any:
     if isinstance(question, Choice):
         return next(letter for letter, text in question.feedback.items() if text == mistake)
     return question.mistakes[mistake]
-
-
-def _shown(findings: Sequence[Finding]) -> str:
-    """Each cell that is scored, for the marker. Typed marks are tied to this: no key shapes it."""
-    cells: dict[str, str] = {}
-    for found in sorted(findings, key=lambda found: found.is_empty):
-        cells.setdefault(found.source, _with_value(found))
-    return "\n\n".join(filter(None, cells.values()))
-
-
-def _with_value(found: Finding) -> str:
-    value = _as_text(found.value) if found.values and not found.called else ""
-    return writable(found.source.strip()[:LONGEST_CODE]) + (value and f"\n→ {value}")
-
-
-def _as_text(answer: Any) -> str:
-    with suppress(Exception), np.printoptions(precision=6, threshold=30, legacy="1.25"):
-        text = f"{answer:.6g}" if isinstance(answer, float) else repr(answer)
-        return writable(re.sub(r" at 0x\w+", "", text)[:300])
-    return ""
