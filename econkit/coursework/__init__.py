@@ -1,7 +1,8 @@
 """Graded coursework, from the instructor's master notebook to the marks.
 
 A problem set uses `Personal` for each student's data, `given` to keep them, `key` in its hidden
-cells, and `review` in its last cell. The commands are `new`, `release`, `grade` and `export`.
+cells, and `review` in its last cell. The commands that set work are in `authoring.setting`, and
+those that mark and return it in `commands`.
 """
 
 import lazy_loader

@@ -104,13 +104,8 @@ def review(
     calls = {name: [trial["arguments"]] for name, trial in tried.items()}
     saved = _saved_cells(variables)
     ran = _cells_run(expected, saved)
+    cells = saved if _is_up_to_date(saved, ran) else ran
     problems = {}
-
-    cells = saved
-    if typed_ids(ran) or not saved:
-        run_here = {cell.source.strip() for cell in ran} | {""}
-        code = [c for c in saved if c.kind == "code" and REVIEW_CALL not in c.source]
-        cells = saved if saved and all(c.source.strip() in run_here for c in code) else ran
     if saved and cells is ran:
         problems["The file"] = "differs from what you ran. Save it, and run all the cells again."
     ids = typed_ids(cells) if cells else [normal_id(str(variables.get("STUDENT_ID") or ""))]
@@ -152,6 +147,17 @@ def review(
             break
     for name in (name for name, form in expected.items() if form == WRITTEN):
         problems[name] = _written_problem(saved, expected, name)
+    _print_report(problems, outline, saved)
+
+
+def _is_up_to_date(saved: Sequence[Cell], ran: Sequence[Cell]) -> bool:
+    """Whether the saved file is the one to check: all its code has run here, or no ID has."""
+    run_here = {cell.source.strip() for cell in ran} | {""}
+    code = [c.source.strip() for c in saved if c.kind == "code" and REVIEW_CALL not in c.source]
+    return bool(saved) and (not typed_ids(ran) or run_here.issuperset(code))
+
+
+def _print_report(problems: Mapping[str, str], outline: Outline, saved: Sequence[Cell]) -> None:
     lines = [
         fill(f"  {name} {problem}", 76, subsequent_indent="    ")
         for name, problem in problems.items()
@@ -265,11 +271,9 @@ def _written_problem(saved: Sequence[Cell], expected: Mapping[str, str], name: s
         return f"has more than {PHOTOGRAPHS} pictures, and the marker is shown no more."
     if not all(map(fit_to_show, writing.pictures)):
         return "has a picture that cannot be shown. Save it as JPEG or PNG, and paste that."
-    return (
-        ""
-        if writing.text
-        else "has no text in the saved notebook. Write it, save, and run this again."
-    )
+    if not writing.text:
+        return "has no text in the saved notebook. Write it, save, and run this again."
+    return ""
 
 
 def _output_problem(exhibit: Exhibit, has_work: bool) -> str:
@@ -279,9 +283,9 @@ def _output_problem(exhibit: Exhibit, has_work: bool) -> str:
         return "shows more than the marker will see. Keep only what the question asks for."
     if not has_work:
         return "is not answered."
-    return (
-        "" if exhibit.outputs else "shows nothing. Draw the figure, or end the cell with the table."
-    )
+    if not exhibit.outputs:
+        return "shows nothing. Draw the figure, or end the cell with the table."
+    return ""
 
 
 def _file_problem(path: Path, digest: str) -> str:

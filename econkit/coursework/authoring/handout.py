@@ -77,9 +77,8 @@ def _checklist(master: Master, keys: Keys) -> str:
     trials = {n: _trial(q) for n, q in keys.questions.items() if isinstance(q, Function)}
     text = json.dumps(trials, separators=(",", ":"))
     lines = "".join(f"        {line!r}\n" for line in wrap(text, 80, drop_whitespace=False))
-    more = f"    trials=(\n{lines}    ),\n" * bool(
-        trials
-    ) + f"    files={{\n{files}    }},\n" * bool(files)
+    more = f"    trials=(\n{lines}    ),\n" if trials else ""
+    more += f"    files={{\n{files}    }},\n" if files else ""
     return CHECKLIST.format(wanted, more) + "  # fmt: skip" * bool(more)
 
 

@@ -90,10 +90,8 @@ def read_master(path: Path) -> Master:
 
     if not answers:
         raise EconkitError(f"{path} has no ### BEGIN SOLUTION. Give the master, not its release.")
-    if (
-        sum(cell.kind == "code" and bool(ID_LINE.search(cell.source)) for cell in cells.values())
-        != 1
-    ):
+    code = [cell.source for cell in cells.values() if cell.kind == "code"]
+    if sum(bool(ID_LINE.search(source)) for source in code) != 1:
         raise EconkitError(f'{path.name} needs exactly one cell with the line STUDENT_ID = "".')
     text = "\n".join(cell.source for cell in cells.values() if cell.kind == "markdown")
     heading = re.search(r"^# +(.+)", text, re.MULTILINE)

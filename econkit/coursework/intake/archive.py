@@ -119,7 +119,5 @@ def _is_renamed(old: Work, new: Work) -> bool:
     """Two untouched handouts are alike too, so something must tie the content to one student."""
     before, after = origin(old.file), origin(new.file)
     tied = after.account or old.typed_id or base_name(old.file) == base_name(new.file)
-    return bool(new.digest and tied) and (before.account, before.number) == (
-        after.account,
-        after.number,
-    )
+    same_upload = (before.account, before.number) == (after.account, after.number)
+    return bool(new.digest and tied) and same_upload

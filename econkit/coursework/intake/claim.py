@@ -69,7 +69,7 @@ def inspect(master: Master, received: Received, settled: Settlement, last: Entry
     if settled.conflict:
         claim.hold(settled.conflict)
     elif settled.value == IGNORE:
-        claim.hold("Ignored, as the marking sheet says.", SUPERSEDED)
+        claim.hold("Ignored, as you settled it.", SUPERSEDED)
     elif settled.value:
         entry.student_id, claim.stray = settled.value, claim.stray and claim.content is None
     elif doubt:

@@ -63,23 +63,18 @@ def score_all(
                 return
             parts, shown = score(attempt, reports), exhibits(attempt, reports)
             has_failed = any(exhibit.error for exhibit in shown.values())
-            if len(reports) == len(attempt.readings) or not (
-                has_failed or could_gain(attempt, parts)
-            ):
-                yield _scored(
-                    place, attempt, parts, responses(attempt, reports[0]), shown, Album(folder)
-                )
+            has_another = len(reports) < len(attempt.readings)
+            if not (has_another and (has_failed or could_gain(attempt, parts))):
+                seen = responses(attempt, reports[0])
+                yield _scored(place, attempt, parts, seen, shown, Album(folder))
                 return
         job = attempt.job(len(reports))
         if stored := _stored(folder, job):
             yield from advance(place, attempt, [*reports, stored])
         else:
             runner.start()
-            running[pool.submit(runner.run, replace(job, seconds=seconds))] = (
-                place,
-                attempt,
-                reports,
-            )
+            future = pool.submit(runner.run, replace(job, seconds=seconds))
+            running[future] = place, attempt, reports
 
     def collect(leave: int) -> Iterator[Scored]:
         while len(running) > leave:

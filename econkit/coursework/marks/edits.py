@@ -151,16 +151,12 @@ class SheetReader:
 
     def _about_answer(self, cells: Cells, reference: Reference) -> dict[str, str]:
         subject = f"the mark of student {cells['student_id']!r} for {reference.question!r}"
-        mark, typed_in = _number(cells["mark"]), {}
+        mark, automatic, typed_in = _number(cells["mark"]), _number(cells.get("automatic", "")), {}
         if mark != reference.typed:
             typed_in[MARK] = mark
         elif reference.check and not cells["check"]:
             typed_in[MARK] = self.ticks(reference) or mark or ACCEPTED
-        elif reference.automatic and _number(cells.get("automatic", "")) not in (
-            "",
-            reference.automatic,
-            mark,
-        ):
+        elif reference.automatic and automatic not in ("", reference.automatic, mark):
             raise EconkitError(
                 f"{subject} is typed under 'automatic', which each run works out afresh. "
                 f"Type it under 'mark', or put {reference.automatic} back."

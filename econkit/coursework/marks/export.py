@@ -191,17 +191,14 @@ def _check_lateness(folder: MarksFolder, results: Results, listed: Roster, table
             f"`econkit deadline {folder.path} --penalty none`."
         )
     senders = {entry.account for entry in results.entries if entry.parts}
-    for now in listed.students:
-        for before in known.with_account(now.account) * (now.account in senders):
-            if now.handed_in and (now.handed_in, now.extension) != (
-                before.handed_in,
-                before.extension,
-            ):
-                raise EconkitError(
-                    f"This worksheet has another time or extension for {_called(now)} than the "
-                    "one that the late penalties come from. Download the submissions again, and "
-                    "give them to `econkit grade` with a fresh worksheet as --roster."
-                )
+    for now in (s for s in listed.students if s.handed_in and s.account in senders):
+        times = {(before.handed_in, before.extension) for before in known.with_account(now.account)}
+        if times - {(now.handed_in, now.extension)}:
+            raise EconkitError(
+                f"This worksheet has another time or extension for {_called(now)} than the one "
+                "that the late penalties come from. Download the submissions again, and give "
+                "them to `econkit grade` with a fresh worksheet as --roster."
+            )
 
 
 def _totals(

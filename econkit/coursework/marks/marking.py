@@ -126,7 +126,8 @@ def _worth(
     if ticks is None:
         return None if value in ("", ACCEPTED) else float(value), []
     lines = [(item.points, item.text) for item in ticks.among(rubric.items)]
-    lines += [(ticks.adjustment, ADJUSTED)] * bool(ticks.adjustment)
+    if ticks.adjustment:
+        lines.append((ticks.adjustment, ADJUSTED))
     return ticks.points(rubric.items, maximum) if lines else None, lines
 
 

@@ -11,7 +11,7 @@ from econkit.coursework.marks.anonymity import anonymous_part, anonymous_passage
 from econkit.coursework.marks.ledger import ACCEPTED, rivals
 from econkit.coursework.marks.marking import fingerprint, in_words, version
 from econkit.coursework.marks.responses import Passage
-from econkit.coursework.marks.results import Entry
+from econkit.coursework.marks.results import Entry, Part
 from econkit.coursework.marks.rubric import Ticks, guidance
 from econkit.coursework.screen.desk import Desk, is_waiting
 from econkit.errors import EconkitError
@@ -101,10 +101,6 @@ def _marking(desk: Desk, place: Place) -> dict[str, Any]:
     ticks, value = rubric.kept(desk.ticks[name][entry.work]), desk.marks[entry.work, name]
     credits = [item for item in rubric.items if item.points > 0]
     adds_up = credits and abs(sum(item.points for item in credits) - most) < 1e-9
-    if part.mark is None:
-        as_it_stands = "" if part.automatic is None else ACCEPTED
-    else:
-        as_it_stands = (str(ticks) if ticks.ids else f"{part.mark:.15g}") * (part.mark <= most)
     return {
         "entry": entry,
         "part": part if place.names else anonymous_part(part, entry),
@@ -114,10 +110,19 @@ def _marking(desk: Desk, place: Place) -> dict[str, Any]:
         "ticks": ticks,
         "value": value,
         "full": str(Ticks(frozenset(item.id for item in credits))) if adds_up else f"{most:.15g}",
-        "as_it_stands": as_it_stands,
+        "as_it_stands": _as_it_stands(part, ticks, most),
         "conflicts": rivals(desk.history(entry, name)),
         "assistant": desk.lent(name).get(entry.work),
     }
+
+
+def _as_it_stands(part: Part, ticks: Ticks, most: float) -> str:
+    """The mark that confirms the points as they are, or nothing if they cannot stand."""
+    if part.mark is None:
+        return "" if part.automatic is None else ACCEPTED
+    if part.mark > most:
+        return ""
+    return str(ticks) if ticks.ids else f"{part.mark:.15g}"
 
 
 def _reading(desk: Desk, place: Place) -> dict[str, Any]:
