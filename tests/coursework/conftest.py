@@ -1,7 +1,7 @@
 import pytest
 
 from tests.coursework.classroom import handout_of, write_master
-from tests.coursework.desk import mark, runner  # noqa: F401 - fixtures
+from tests.coursework.desk import mark, runner, warm  # noqa: F401 - fixtures
 from tests.coursework.office import Office
 
 

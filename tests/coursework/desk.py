@@ -26,6 +26,13 @@ def runner():
 
 
 @pytest.fixture
+def warm(runner, monkeypatch):
+    """`grade` and `release` run their notebooks in the sandbox that is already started."""
+    for command in ("grade", "authoring.release"):
+        monkeypatch.setattr(f"econkit.coursework.{command}.Runner", lambda *_, **__: runner)
+
+
+@pytest.fixture
 def mark(runner, master_path, tmp_path):
     """Gives the parts of a notebook. Each call has a marks folder of its own unless told."""
     numbers = count()

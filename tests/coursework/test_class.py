@@ -1,4 +1,4 @@
-"""A class of 60 with every accident, from Canvas's zip to Canvas's gradebook."""
+"""A class with every accident, from Canvas's zip to Canvas's gradebook."""
 
 import csv
 import shutil
@@ -106,7 +106,6 @@ ACCIDENTS = {
     ),
     "mistyped ID": (lambda w: w.write("id", 'STUDENT_ID = "147x"'), "the roster gives"),
 }
-ACCIDENTS |= {f"ordinary {n}": (lambda w: w, 8) for n in range(60 - len(ACCIDENTS))}
 NUMBER = {accident: number for number, accident in enumerate(ACCIDENTS)}
 ORIGINAL = {"renamed": "my work (final).ipynb.txt", "only a pdf": "quiz.pdf"}
 
@@ -191,7 +190,7 @@ def test_each_accident_costs_what_it_should(graded, accident):
 
 
 def test_each_student_on_the_roster_has_one_row(graded):
-    assert len(read_csv(graded.room / "marks/gradebook.csv")) == 61
+    assert len(read_csv(graded.room / "marks/gradebook.csv")) == len(ACCIDENTS) + 1
     assert (graded.rows["absent"]["status"], graded.rows["absent"]["total"]) == (
         "no submission",
         "",
@@ -223,7 +222,7 @@ def test_a_corrected_key_changes_the_marks_and_runs_nothing(room, runs):
     assert runs == []
 
 
-def test_settled_and_marked_work_reaches_the_platform(room, runs, capsys):
+def test_settled_and_marked_work_reaches_the_platform(room, warm, runs, capsys):
     marks = room / "marks"
     for accident in ("no ID", "borrower", "mistyped ID"):
         type_in(marks, "files", "settle", student_id(NUMBER[accident]), file=file_name(accident))

@@ -293,8 +293,8 @@ def test_a_question_can_be_dropped_after_marking_and_brought_back(office):
     assert office.grade()["1"]["total"] == "10"
 
 
-def test_a_problem_set_may_be_worth_nothing(office, monkeypatch):
-    monkeypatch.undo()
+def test_a_problem_set_may_be_worth_nothing(tmp_path, handout, warm):
+    office = Office(tmp_path, handout)  # this notebook really runs
     write_master(office.master, master_cells(re.sub(r"points=\d", "points=0", QUIZ_KEYS)))
     assert office.grade({"ann_11_5_quiz.ipynb": office.work("1")})["1"]["total"] == "0"
     canvas = (

@@ -26,7 +26,7 @@ def edited(old, new):
     return [one | {"source": one["source"].replace(old, new)} for one in cells]
 
 
-def test_the_students_version_holds_no_solution_key_or_output(tmp_path):
+def test_the_students_version_holds_no_solution_key_or_output(tmp_path, warm):
     cells = edited("x.var()}", "x.var(), 'Harmless.': x.var(ddof=1)}")
     cells[2]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "SECRET"}]
     cells[2]["metadata"]["note"] = "SECRET"
@@ -65,7 +65,7 @@ def test_the_students_version_holds_no_solution_key_or_output(tmp_path):
         ("### BEGIN SOLUTION\ncentre", "### BEGIN HIDDEN TESTS\n### BEGIN SOLUTION\nc", "own cell"),
     ],
 )
-def test_a_faulty_master_is_refused_and_nothing_is_written(tmp_path, old, new, message):
+def test_a_faulty_master_is_refused_and_nothing_is_written(tmp_path, warm, old, new, message):
     with pytest.raises(EconkitError, match=message):
         release(write_master(tmp_path / "quiz.ipynb", edited(old, new)), tmp_path / "out.ipynb")
     assert not (tmp_path / "out.ipynb").exists()

@@ -58,7 +58,7 @@ def test_export_opens_it_whole_without_the_submissions(old):
 
 
 @needs_sandbox
-def test_grade_opens_it_whole(old):
+def test_grade_opens_it_whole(old, warm):
     old.run("grade", old.master, old.room / "class", "-o", old.marks)
     assert totals(old.rows()) == TOTALS
     assert "spare.ipynb is settled as 'ignore'" in old.said

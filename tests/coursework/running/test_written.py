@@ -144,14 +144,14 @@ def test_what_a_student_leaves_of_the_prompt_is_no_answer(master, work, saved):
 
 
 @pytest.mark.parametrize("prompt", ["#### Question 6\n\nExplain in words.", "Say why it helps."])
-def test_the_class_shows_what_an_old_handout_said(tmp_path, master, prompt):
+def test_the_class_shows_what_an_old_handout_said(tmp_path, master, prompt, warm):
     works = [Work(handout_of(master), f"00{n}").write("how", OTHER) for n in range(3)]
     in_prompt(works[0], "in it.*", f"in it.*\n{TEXT}")
     (tmp_path / "class").mkdir()
     for n, work in enumerate(works):
         (tmp_path / f"class/{n}.ipynb").write_bytes(bytes(as_first_released(work)))
     reworded = master_with(tmp_path, prompt)
-    results = grade(reworded, tmp_path / "class", tmp_path / "marks", sandbox=False).results
+    results = grade(reworded, tmp_path / "class", tmp_path / "marks").results
     typed_in_prompt, *others = (entry.parts["why"] for entry in results.entries)
     assert TEXT in typed_in_prompt.answer
     assert [(part.answer, part.held) for part in others] == [(TEXT, "")] * 2

@@ -62,9 +62,8 @@ def keys(page, *strokes):
         page.keyboard.press(stroke) if named else page.keyboard.type(stroke)
 
 
-def test_two_markers_take_a_zip_to_an_upload(tmp_path, handout, tabs, runner, monkeypatch):
+def test_two_markers_take_a_zip_to_an_upload(tmp_path, handout, tabs, warm):
     office = Office(tmp_path, handout)  # these notebooks really run
-    monkeypatch.setattr("econkit.coursework.grade.Runner", lambda *_, **__: runner)
     set_rubric(office, ITEMS)
     held = office.work("001", r"It falls like $1/\sqrt{T}$.")
     held.write("centre", "import absent_library\ncentre = absent_library.mean(x)")
