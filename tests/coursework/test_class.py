@@ -9,6 +9,7 @@ import pytest
 
 from econkit.cli import main
 from econkit.coursework import Personal
+from econkit.coursework.marks.scoring import score
 from econkit.coursework.running.runner import Runner
 from tests.coursework.classroom import (
     DIVIDED_BY_T,
@@ -256,7 +257,7 @@ def test_an_interrupted_run_resumes(room, runs, monkeypatch, graded):
     def press_control_c(attempt, reports):
         if len(list((room / "marks/state/runs").iterdir())) == stored + 2:
             raise KeyboardInterrupt
-        return {}
+        return score(attempt, reports)
 
     with monkeypatch.context() as patch:
         patch.setattr("econkit.coursework.marks.automatic.score", press_control_c)
