@@ -35,7 +35,7 @@ def sample_at(path):
     return write_master(path, cells)
 
 
-def test_a_new_master_is_ignored_by_git_and_can_be_released(course, capsys):
+def test_a_new_master_is_ignored_by_git_and_can_be_released(course, warm, capsys):
     assert main(["new", str(course / "masters/quiz1")]) == 0
     master = course / "masters/quiz1/quiz1.ipynb"
     nbformat.validate(json.loads(master.read_bytes()))
@@ -74,7 +74,9 @@ def test_new_neither_overwrites_nor_hides_other_files(course):
 
 
 @pytest.mark.parametrize("tracked", [True, False])
-def test_a_master_that_git_sees_is_refused_unless_stated_to_be_private(course, capsys, tracked):
+def test_a_master_that_git_sees_is_refused_unless_stated_to_be_private(
+    course, warm, capsys, tracked
+):
     master, handout = write_master(course / "instructor/quiz.ipynb"), course / "new/quiz.ipynb"
     if tracked:
         git(course, "add", ".")
