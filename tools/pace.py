@@ -67,7 +67,7 @@ def _pieces(notebook: nbformat.NotebookNode) -> Iterator[tuple[str, float]]:
         elif cell.source.startswith("<details>"):
             yield cell.source, 0
         else:
-            for line in cell.source.splitlines():
+            for line in re.sub(r"(?s)<!--.*?-->", "", cell.source).splitlines():  # as shown
                 task = EXERCISE * line.startswith("#### Exercise")
                 task += PAPER_QUESTION * line.startswith("#### Question")
                 yield line, task + len(line.split()) / WORDS_A_MINUTE

@@ -1,11 +1,14 @@
 """What goes on the slides."""
 
+import re
+
 import nbformat
 import pytest
 
-from econkit.publish.lesson import ExplorerCall, Lesson, Prediction, Prose, read_lesson
+from econkit import markup
+from econkit.publish.lesson import ExplorerCall, Lesson, Prediction, Prose, WorkedCode, read_lesson
 from econkit.publish.slides.outline import outline
-from econkit.publish.slides.passages import in_slides, sentences
+from econkit.publish.slides.passages import height, in_slides, passages, sentences
 from econkit.workbook import shipped_notebooks
 
 WEEKS = sorted(shipped_notebooks().glob("[0-9][0-9]-*.ipynb"))[1:]
@@ -23,6 +26,24 @@ def test_a_week_has_its_question_polls_results_and_summary(path):
     for place, kind in enumerate(kinds):
         assert kind != "poll" or kinds[place + 1] == "explorer"
     assert all(slide.text.count("$") % 2 == 0 for slide in slides)
+    for slide in slides:
+        assert "<!--" not in slide.text and "[box]" not in slide.text
+        if slide.kind in ("text", "result"):
+            assert sum(map(height, passages(slide.text))) > 3, slide.text
+            assert not re.match(r"(So|Hence|Then|This|That|These)\b", slide.text)
+            assert not re.search(r"\b([Ss]tep|[Ff]act) \d", slide.text)
+
+
+def test_a_note_gives_a_slide_words_that_no_page_shows():
+    box = r"$$\boxed{a < b}$$"
+    table = WorkedCode("table", [{"data": {"text/html": "<table></table>"}}])
+    text = f"## Proof\n\nBy step 2,\n\n<!-- slide: If $a > 0$, [box] Always. -->\n\n{box}\n\nDone."
+    blocks = [Prose(text), Prose("## Data\n\n<!-- slide: Rents rise. -->"), table]
+    blocks += [Prose("<!-- slide: -->"), table, Prose("## Summary")]
+    _, result, finding = outline(Lesson("notes.ipynb", "Notes", blocks))
+    assert passages(result.text) == ["If $a > 0$,", box, "Always."]
+    assert (finding.text, finding.block) == ("Rents rise.", table)
+    assert "Always" not in markup.markdown(text)
 
 
 def test_a_sentence_does_not_end_inside_maths_code_or_bold():

@@ -1,7 +1,8 @@
 """Choose what goes on a lesson's slides.
 
 A lesson with a recap or a summary has marked what matters, so its slides keep to its main results.
-Any other notebook is shown whole.
+Any other notebook is shown whole. A derivation's last words seldom stand alone, so an author can
+give a slide words of its own in a note, which is a comment that no page shows.
 """
 
 import re
@@ -43,6 +44,8 @@ STATEMENT = re.compile(
     r"(?:- )?\*\*(?!Step|Rule \d)(?:[A-Z]+\.?\d[.,]|"
     r"[^*]*\b(?i:theorem|lemma|definition|law of|inequality|rule)\b[^*]*\*\*)"
 )
+NOTE = re.compile(r"(?s)<!--\s*slide:(.*?)-->")
+BOX = "[box]"  # in a note, the place of the formula
 GOALS = re.compile(r"By the end")
 # Sentences that speak to a reader of the notebook.
 ASIDE = re.compile(
@@ -56,6 +59,7 @@ POINTS_BACK = re.compile(
 MOVES_ON = re.compile(r"\*\*|(?:In (?:the|our) example|For example|With|Take|Substitute|To find)\b")
 GLANCE = re.compile(r"\.describe\(\)|\.head\(|value_counts|simulate\(")  # these give no finding
 MOST_LETTERS = 270  # before or after a result
+FRAGMENT = 3.5  # lines, which are too few for a slide of their own
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,7 @@ class Stretch:
     heading: str = ""
     above: str = ""
     items: list[str | Block] = field(default_factory=list)
+    notes: dict[int, str] = field(default_factory=dict)  # by the place of the item that follows
 
     def passage(self, place: int) -> str:
         """Empty if there is something else at that place, or nothing."""
@@ -103,6 +108,8 @@ def outline(lesson: Lesson) -> list[Slide]:
                 slides += _everything(section, place)
             elif REVIEW.match(section.heading):
                 slides += section.texts(_review(section)) if place == 0 else []
+            elif place in section.notes:
+                slides += _as_noted(section, place)
             elif section is opening and isinstance(item, str):
                 slides += _opening(section, place)
             elif "(optional)" not in section.heading + section.above:
@@ -116,10 +123,13 @@ def _gathered(slides: list[Slide]) -> list[Slide]:
     for slide in slides[1:]:
         last = kept[-1]
         text = f"{last.text}\n\n{slide.text}"
-        are_words = {last.kind, slide.kind} <= {"text", "result"} and last.heading == slide.heading
+        kinds = {last.kind, slide.kind} if last.heading == slide.heading else {"unrelated"}
         heights = [sum(map(height, passages(part.text))) for part in (last, slide)]
-        if are_words and sum(heights) <= LINES + (4.5 if min(heights) < 3.5 else 1):
+        room = LINES + (4.5 if min(heights) < FRAGMENT else 1)
+        if kinds <= {"text", "result"} and sum(heights) <= room:
             kept[-1] = replace(last, text=text)
+        elif kinds == {"text", "finding"} and last.kind == "text" and heights[0] < FRAGMENT:
+            kept[-1] = replace(slide, text=text)
         else:
             kept.append(slide)
     return kept
@@ -135,6 +145,8 @@ def _sections(lesson: Lesson) -> list[Stretch]:
                 title = re.sub(r"^Sitting \d+ of \d+: ", "", found[2])
                 sections.append(Stretch(title, above if is_minor else ""))
                 above = above if is_minor else title
+            elif isinstance(item, str) and (found := NOTE.fullmatch(item)):
+                sections[-1].notes[len(sections[-1].items)] = found[1].strip()
             elif not (isinstance(item, WorkedCode) and (item.is_hidden or item.only_sets_up)):
                 sections[-1].items.append(item)
     return sections
@@ -170,9 +182,36 @@ def _review(section: Stretch) -> list[str]:
                 else sentences(text)
             )
             pointers = [place for place, sentence in enumerate(said) if ".ipynb" in sentence]
-            text = " ".join(said[: min(pointers, default=len(said))])
-        kept.append(text)
+            kept += _points(" ".join(said[: min(pointers, default=len(said))]))
+        else:
+            kept.append(text)
     return kept
+
+
+def _as_noted(section: Stretch, place: int) -> list[Slide]:
+    """The author's words for a formula, a cell's outputs or a passage. No words, no slide."""
+    item, note = section.items[place], section.notes[place]
+    if note and isinstance(item, WorkedCode):
+        return [section.slide("finding", note, item)]
+    if not note or not isinstance(item, str):
+        return []
+    if not is_formula(item):
+        return section.texts(_points(note))
+    lead, box, reading = note.partition(BOX)
+    texts = [lead.strip(), item, reading.strip()] if box else _with_reading(section, place, [lead])
+    return [section.slide("result", "\n\n".join(texts))]
+
+
+def _with_reading(section: Stretch, place: int, lead: list[str]) -> list[str]:
+    """A formula after its lead, and as many of the next words as there is room for."""
+    texts, after = [*lead, section.passage(place)], section.passage(place + 1)
+    room = min(LINE * (LINES + 1 - sum(map(height, texts))), MOST_LETTERS)
+    return texts if MOVES_ON.match(after) else [*texts, _first_words(after, room)]
+
+
+def _points(paragraph: str) -> list[str]:
+    """A long paragraph is easier to read from the back of a room a sentence at a time."""
+    return [paragraph] if height(paragraph) < FRAGMENT else sentences(paragraph)
 
 
 def _main_result(section: Stretch, place: int) -> list[Slide]:
@@ -181,12 +220,7 @@ def _main_result(section: Stretch, place: int) -> list[Slide]:
     is_story = CASE_STUDY.match(section.heading) and letters(text) > LINE * 1.5
     if r"\boxed" in text:
         lead = _lead_in(section, place) if is_formula(text) else []
-        room = LINES + 1 - sum(map(height, [*lead, text]))
-        after = section.passage(place + 1)
-        reading = (
-            "" if MOVES_ON.match(after) else _first_words(after, min(LINE * room, MOST_LETTERS))
-        )
-        return [section.slide("result", "\n\n".join([*lead, text, reading]))]
+        return [section.slide("result", "\n\n".join(_with_reading(section, place, lead)))]
     if isinstance(item, WorkedCode):
         has_picture = any({*output.get("data", {})} - {"text/plain"} for output in item.outputs)
         reading = _first_words(section.passage(place + 1), MOST_LETTERS)
@@ -195,6 +229,8 @@ def _main_result(section: Stretch, place: int) -> list[Slide]:
         if is_finding and not GLANCE.search(item.source):
             reading = reading or _first_words(section.passage(place - 1), MOST_LETTERS)
             return [section.slide("finding", reading, item)]
+    elif place == 0 and is_story and is_paragraph(text) and is_whole(text):
+        return section.texts(_points(_spoken(text)))
     elif STATEMENT.match(text) or (place == 0 and is_story):
         return _statement(section, place)
     return []

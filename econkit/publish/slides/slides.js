@@ -30,13 +30,19 @@
       overflows() ? (high = value) : (low = value)
     }
     body.style.setProperty(name, low)
+    return low
   }
 
   function fit() {
     const body = slides[at].querySelector(".body")
     if (body.querySelector(".econkit-live")) return largest(body, "--plot", 8, 40)
     body.style.setProperty("--scale", 1)
-    if (body.querySelector(".shown")) largest(body, "--shown", 0.62, 1)
+    // A tall table gives up its measures of fit before it gets too small to read.
+    body.classList.remove("brief")
+    if (body.querySelector(".shown") && largest(body, "--shown", 0.62, 1) < 0.8) {
+      body.classList.add("brief")
+      largest(body, "--shown", 0.62, 1)
+    }
     largest(body, "--scale", 0.6, 1)
   }
 
