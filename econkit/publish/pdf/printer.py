@@ -25,8 +25,10 @@ SHRINK = """async () => {
     return width > room + 1 ? (0.97 * room) / width : 1
   })
   boxes.forEach((box, place) => factors[place] < 1 && (box.style.zoom = factors[place]))
-  for (const box of document.querySelectorAll(".scrolls, pre, .card, .answer, .result"))
-    box.classList.toggle("short", box.offsetHeight < 0.3 * tallest)
+  for (const box of document.querySelectorAll(".scrolls, pre, .card, .answer, .result")) {
+    const share = box.matches(".result .scrolls") ? 0.5 : 0.3 // a regression is read as a whole
+    box.classList.toggle("short", box.offsetHeight < share * tallest)
+  }
 }"""
 
 
