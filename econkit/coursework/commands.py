@@ -55,7 +55,9 @@ def add_commands(subparsers: Any) -> None:
         help="such as anna.marks; the students are dealt evenly among several files",
     )
     command.add_argument("--questions", nargs="+", default=[], metavar="NAME", help="default: all")
-    command.add_argument("--students", nargs="+", default=[], metavar="ID", help="default: all")
+    command.add_argument(
+        "--students", nargs="+", default=[], metavar="WHO", help="IDs or names; default: all"
+    )
     command.add_argument("--names", action="store_true", help="include names and IDs")
     command.set_defaults(run=_share)
 
@@ -173,8 +175,14 @@ def _share(arguments: Namespace) -> None:
     from econkit.coursework.marks.shares import deal_shares
 
     choice = arguments.questions, arguments.students, arguments.names
-    for file, results in deal_shares(arguments.folder, arguments.files, *choice).items():
+    for file, dealt in deal_shares(arguments.folder, arguments.files, *choice).items():
+        results = dealt.results
         print(f"Wrote {file}. Students: {len(results.entries)}. Questions: {len(results.points)}.")
+        for who, count in dealt.overlaps.items():
+            print(
+                f"  Unmarked answers that are also in the share of {who}: {count}. "
+                "If both mark one differently, you will have to choose."
+            )
     print("An assistant opens a share with `econkit mark FILE`, and sends the same file back.")
     print("A share holds model answers, so keep it from students.")
 

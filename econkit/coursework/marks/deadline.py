@@ -10,8 +10,8 @@ from econkit.coursework.intake.roster import Roster, Student, remembered_roster
 from econkit.coursework.marks.folder import open_folder
 from econkit.coursework.marks.gradebook import Published, publish
 from econkit.coursework.marks.lateness import ON_TIME, Deadlines, Ruling, stated_terms
-from econkit.coursework.marks.results import Entry, Results, Timing
-from econkit.coursework.notebook import normal_id
+from econkit.coursework.marks.people import everyone, find_student, is_of
+from econkit.coursework.marks.results import Results, Timing
 from econkit.errors import EconkitError
 
 OF_A_STUDENT = ("extension", "waiver", "handed in")
@@ -35,8 +35,8 @@ def deadline(path: Path, typed: Mapping[str, str], names: Sequence[str] = ()) ->
         terms = stated_terms(folder.ledger)
         if names:
             roster = remembered_roster(folder.ledger)
-            people = _people(results, roster)
-            named = dict.fromkeys(_find(name, people) for name in names)
+            people = everyone(results, roster)
+            named = dict.fromkeys(find_student(name, people) for name in names)
             new = [term for one in named for term in _own_terms(one, values, results, roster)]
         else:
             new = list(_class_terms(values, results, Deadlines(terms)))
@@ -83,7 +83,7 @@ def _own_terms(
             "--student goes with --extension, --waive or --handed-in. State the terms for the "
             "whole class in a command of their own."
         )
-    own = [entry for entry in results.entries if entry.parts and _is_of(entry, student)]
+    own = [entry for entry in results.entries if entry.parts and is_of(entry, student)]
     student_id = student.student_id or student.account
     # An ID that only a notebook gives may be corrected later, and an account cannot.
     subject = student_id if roster.with_id(student_id) else student.account or student_id
@@ -94,40 +94,6 @@ def _own_terms(
             yield from (Ruling(name, value, entry.work, student_id, entry.file) for entry in own)
         else:
             raise EconkitError(f"No file of {student_id} is marked. Give it to `grade` first.")
-
-
-def _is_of(entry: Entry, student: Student) -> bool:
-    has_account = bool(student.account) and entry.account == student.account
-    return has_account or (bool(student.student_id) and entry.student_id == student.student_id)
-
-
-def _people(results: Results, roster: Roster) -> Roster:
-    """The roster, with the IDs that only the notebooks give, and whoever else has been marked."""
-    people = {student.account or student.student_id: student for student in roster.students}
-    for entry in results.entries:
-        if entry.parts and not roster.with_id(entry.student_id):
-            sender = Student(entry.student_id, entry.name, entry.account, "", 0)
-            people[entry.account or entry.student_id] = sender
-    return Roster(people.values())
-
-
-def _find(typed: str, people: Roster) -> Student:
-    """By ID, by username, or by full name with its words in any order."""
-    found = people.with_id(normal_id(typed)) or people.with_username(typed)
-    found = found or [one for one in people.with_name(typed) if _words(one.name) == _words(typed)]
-    if len(found) > 1:
-        ids = ", ".join(one.student_id or one.account for one in found)
-        raise EconkitError(f"{typed!r} could be any of {ids}. Give the student's ID.")
-    if not found:
-        raise EconkitError(
-            f"Nobody on the roster or among the marked files has the ID or name {typed!r}, so "
-            "nothing was changed. If the student is missing, give `grade` a new --roster."
-        )
-    return found[0]
-
-
-def _words(name: str) -> list[str]:
-    return sorted(map(plain, name.replace(",", " ").split()))
 
 
 def _check(after: Deadlines, new: Sequence[Ruling]) -> None:

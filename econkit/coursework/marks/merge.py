@@ -6,8 +6,8 @@ from pathlib import Path
 from econkit.coursework.marks.copies import take_own_sheet, take_sheet
 from econkit.coursework.marks.folder import MarksFolder, open_folder
 from econkit.coursework.marks.gradebook import Published, publish
-from econkit.coursework.marks.ledger import COMMENT, MARK, Change
-from econkit.coursework.marks.marking import version
+from econkit.coursework.marks.ledger import COMMENT, ITEM, MARK, Change, standing
+from econkit.coursework.marks.marking import in_words, version
 from econkit.coursework.marks.results import Results
 from econkit.coursework.marks.shares import is_share, take_share
 from econkit.coursework.marks.sheet import SHEET
@@ -50,4 +50,16 @@ def _account_of(path: Path, changes: list[Change], folder: MarksFolder, results:
     account = f"New changes in {path}: {len(changes)}."
     if stale:
         account += f" Of those, for answers that have since been replaced or held: {stale}."
+    for change in changes:
+        if change.field == ITEM:
+            account += f" {_new_item(change, folder)}"
     return account
+
+
+def _new_item(change: Change, folder: MarksFolder) -> str:
+    """An item reaches the answers that other people marked, so the instructor is told of it."""
+    history = folder.ledger.history_of(change)
+    before = standing([c for c in history if c.id != change.id], ITEM)
+    if not (before and before.value):
+        return f"The rubric of {change.question} gains {in_words(change)}."
+    return f"In the rubric of {change.question}, {in_words(before)} is now {in_words(change)}."

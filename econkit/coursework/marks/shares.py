@@ -7,11 +7,13 @@ had about them, and what the assistant adds goes back with `econkit merge`.
 import secrets
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
+from econkit.coursework.intake.roster import Roster, remembered_roster
 from econkit.coursework.marks.anonymity import anonymous_part, anonymous_passages
 from econkit.coursework.marks.copies import take_own_sheet
 from econkit.coursework.marks.folder import MarksFolder, hide_from_git, open_folder
@@ -26,15 +28,23 @@ from econkit.coursework.marks.ledger import (
     standing,
 )
 from econkit.coursework.marks.marking import apply_marks, check_value, fingerprint
+from econkit.coursework.marks.people import everyone, find_student, is_of
 from econkit.coursework.marks.responses import Passage, passages_from, response_from
 from econkit.coursework.marks.results import FORMAT, Entry, Results, results_from
 from econkit.coursework.marks.scripts import FolderPile, Script
-from econkit.coursework.notebook import normal_id
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
 
 SUFFIX = ".marks"
 SQLITE = b"SQLite format 3\0"
+
+
+@dataclass(frozen=True)
+class Dealt:
+    """`overlaps` says how many of its unmarked answers each earlier share has too."""
+
+    results: Results
+    overlaps: dict[str, int]
 
 
 class SharePile:
@@ -85,7 +95,7 @@ def deal_shares(
     questions: Sequence[str] = (),
     students: Sequence[str] = (),
     names: bool = False,
-) -> dict[Path, Results]:
+) -> dict[Path, Dealt]:
     """Deal the chosen students among the files. Nothing chosen means everything."""
     files = [f if f.suffix == SUFFIX else f.with_name(f.name + SUFFIX) for f in files]
     for file in files:
@@ -96,7 +106,7 @@ def deal_shares(
         results = pile.results()
         take_own_sheet(folder, results.points)
         apply_marks(results, folder.ledger)
-        entries = _chosen(results, questions, students)
+        entries = _chosen(results, remembered_roster(folder.ledger), questions, students)
         if len(entries) < len(files):
             raise EconkitError(f"There are more files than the {len(entries)} marked students.")
         shares = {}
@@ -104,24 +114,39 @@ def deal_shares(
             dealt = entries[place :: len(files)]
             with replacing(file) as draft:
                 draft.unlink(missing_ok=True)
-                shares[file] = _write(draft, folder, results, dealt, questions, names)
+                share = _write(draft, folder, results, dealt, questions, names)
             if any((above / ".git").exists() for above in file.resolve().parents):
                 hide_from_git(file.parent, [f"*{SUFFIX}"], is_shared=True)
-            given = {"works": [e.work for e in dealt], "questions": list(shares[file].points)}
+            given = {"works": [e.work for e in dealt], "questions": list(share.points)}
             lent = folder.ledger.recall("shares") or {}
+            others = {who: other for who, other in lent.items() if who != file.stem}
+            shares[file] = Dealt(share, _overlaps(share, others))
             folder.ledger.remember("shares", lent | {file.stem: given})
         return shares
 
 
-def _chosen(results: Results, questions: Sequence[str], students: Sequence[str]) -> list[Entry]:
+def _overlaps(share: Results, lent: Mapping[str, Mapping[str, list[str]]]) -> dict[str, int]:
+    waiting = {
+        (entry.work, name)
+        for entry in share.entries
+        for name, part in entry.parts.items()
+        if part.points is None or part.check
+    }
+    both = {who: waiting & set(product(s["works"], s["questions"])) for who, s in lent.items()}
+    return {who: len(answers) for who, answers in both.items() if answers}
+
+
+def _chosen(
+    results: Results, roster: Roster, questions: Sequence[str], students: Sequence[str]
+) -> list[Entry]:
     if unknown := [name for name in questions if name not in results.points]:
         raise EconkitError(
             f"There is no question {unknown[0]!r}. Choose from {', '.join(results.points)}."
         )
-    entries, ids = [entry for entry in results.entries if entry.parts], {*map(normal_id, students)}
-    if unknown := sorted(ids - {entry.student_id for entry in results.entries}):
-        raise EconkitError(f"No student here has the ID {unknown[0]!r}. See gradebook.csv.")
-    chosen = (entry for entry in entries if not ids or entry.student_id in ids)
+    people = everyone(results, roster)
+    named = [find_student(typed, people) for typed in students]
+    marked = (entry for entry in results.entries if entry.parts)
+    chosen = (entry for entry in marked if not named or any(is_of(entry, one) for one in named))
     return sorted(chosen, key=lambda entry: fingerprint(entry.work))
 
 

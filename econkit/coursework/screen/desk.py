@@ -105,7 +105,8 @@ class Desk:
 
     def waiting_with_assistants(self, name: str) -> int:
         lent = self.lent(name)
-        return sum(is_waiting(entry.parts[name]) for entry in self.scripts if entry.work in lent)
+        parts = (entry.parts[name] for entry in self.scripts if entry.work in lent)
+        return sum(is_waiting(part) and not part.conflict for part in parts)
 
     def next_waiting(self, name: str, work: str = "") -> Entry | None:
         """The first after `work`. Assistants' answers are passed over, unless they are in conflict.
