@@ -100,13 +100,15 @@ def _marking(desk: Desk, place: Place) -> dict[str, Any]:
     part, rubric, most = entry.parts[name], desk.rubrics[name], desk.results.points[name]
     ticks, value = rubric.kept(desk.ticks[name][entry.work]), desk.marks[entry.work, name]
     credits = [item for item in rubric.items if item.points > 0]
-    adds_up = credits and abs(sum(item.points for item in credits) - most) < 1e-9
+    reachable = sum(item.points for item in credits)
+    adds_up = credits and abs(reachable - most) < 1e-9
     return {
         "entry": entry,
         "part": part if place.names else anonymous_part(part, entry),
         "version": version(part),
         "rubric": rubric,
         "guidance": guidance(desk.results.rubrics.get(name, "")),
+        "short": reachable if name in desk.results.rubrics and reachable < most - 1e-9 else None,
         "ticks": ticks,
         "value": value,
         "full": str(Ticks(frozenset(item.id for item in credits))) if adds_up else f"{most:.15g}",
@@ -129,13 +131,26 @@ def _reading(desk: Desk, place: Place) -> dict[str, Any]:
     entry = desk.entries[place.work]
     script = desk.pile.script(desk.results, entry, place.question)
     notebook, problem = _notebook(desk, entry) if place.whole else ([], "")
+    prompt = desk.pile.prompt(place.question)
     return {
+        "here": _start_of([*prompt, *script.response.passages], notebook),
         "script": script if place.names else script.anonymous(entry),
-        "prompt": desk.pile.prompt(place.question),
+        "prompt": prompt,
         "model": desk.pile.model(place.question),
         "notebook": notebook if place.names else anonymous_passages(notebook, entry),
         "problem": problem,
     }
+
+
+def _start_of(question: list[Passage], notebook: list[Passage]) -> int | None:
+    """The place in the notebook of the first of the question's cells that is still there."""
+    places = (
+        place
+        for wanted in question
+        for place, cell in enumerate(notebook)
+        if wanted.source and cell.source.strip().startswith(wanted.source)
+    )
+    return next(places, None)
 
 
 def _overview(desk: Desk, place: Place) -> dict[str, Any]:

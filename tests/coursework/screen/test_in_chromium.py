@@ -9,13 +9,17 @@ from base64 import b64encode
 from contextlib import closing
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
 from threading import Thread
 from urllib.parse import urlsplit
 
+import numpy as np
 import psutil
 import pytest
+import statsmodels.api as sm
 from playwright.sync_api import expect, sync_playwright
 
+from econkit import markup
 from tests.coursework.office import Office
 from tests.coursework.screen.conftest import ITEMS, set_rubric
 from tests.coursework.window import Window
@@ -259,3 +263,20 @@ print(*sys.modules)"""
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "econkit.coursework.screen.server" in loaded
     assert not [name for name in loaded if name.startswith("econkit.coursework.running")]
+
+
+def test_a_regression_summary_fits_a_laptop_without_scrolling(tabs):
+    data = np.random.default_rng(0).normal(size=(50, 4))
+    summary = sm.OLS(data[:, 0], data[:, 1:]).fit().summary()
+    style = markup.STYLE + (files("econkit.coursework.screen") / "static/screen.css").read_text()
+    page = tabs.new_page()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    printed = summary.as_text().partition("Notes:")[0]
+    for form in {"text/html": summary._repr_html_()}, {"text/plain": printed}:
+        shown = markup.outputs([{"data": form}])
+        page.set_content(
+            f'<!doctype html><style>{style}</style><main class="marking"><article id="answer">'
+            f'<div class="paper"><div class="shown">{shown}</div></div></article></main>'
+        )
+        box = page.locator(".shown > *")
+        assert box.evaluate("box => box.scrollWidth <= box.clientWidth && box.scrollHeight < 600")

@@ -32,6 +32,42 @@ def test_a_share_holds_only_its_own_answers_and_no_names(office):
     assert "2 with assistants" in window.press("0", "n").text()
 
 
+def test_students_are_named_as_for_a_deadline(office):
+    people = {"001": "Ann Lee", "002": "Bo Chen"}
+    office.grade(
+        {f"{n}_1{i}_assignsubmission_file/q.ipynb": office.work(i) for i, n in people.items()}
+    )
+    (anna,) = share(office, "anna", "--names", "--students", "Chen, Bo")
+    assert [entry.student_id for entry in Window(anna).desk.scripts] == ["002"]
+
+
+def test_a_share_by_student_says_what_a_share_by_question_has_already(graded):
+    Window(graded.marks).open("001").press("f")
+    share(graded, "anna", "--questions", "why")
+    assert "also in" not in graded.said
+    share(graded, "ben", "--students", "001", "002")
+    assert "also in the share of anna: 1." in graded.said
+
+
+def test_merge_says_how_an_assistant_changed_the_rubric(graded):
+    (anna,) = share(graded, "anna")
+    hers = Window(anna).open("001")
+    assert not hers.text(".short")
+    assert "only 1.5 of 2" in hers.item("e2", "1", "the root").text(".short")
+    hers.item("i", "0.5", "units")
+    graded.merge(anna)
+    assert "'1.5: the square-root law.' is now '1: the root'" in graded.said
+    assert "The rubric of why gains '0.5: units'" in graded.said
+
+
+def test_the_whole_notebook_opens_at_the_question(graded):
+    (anna,) = share(graded, "anna")
+    for path in graded.marks, anna:
+        window = Window(path).open("001").press("w")
+        asked = window.page.select_one("#reference .markup").get_text().strip()
+        assert window.page.select_one(".here + *").get_text().strip().startswith(asked)
+
+
 def test_git_ignores_a_share_that_is_made_in_a_repository(graded):
     git = ["git", "-C", graded.room]
     subprocess.run([*git, "init"], check=True, capture_output=True)
@@ -72,6 +108,7 @@ def test_a_conflict_is_shown_and_settled_on_the_page_and_stays_settled(graded):
     mine.open("001").press("2").open("002").press("2").open("003").press("f")
     graded.merge(anna, status=1)
     assert "1.5 (item 2) in the marking page, but 0.5 (item 1) in anna.marks" in graded.said
+    assert "in conflict" in mine.go("?").text() and "with assistants" not in mine.text()
     assert mine.open("001").press("d").mark == ("0.5", "Marked")
     hers.open("002").press("1", "2")  # she comes round to the other mark
     assert [row["why"] for row in graded.merge(anna, anna).values()] == ["0.5", "1.5", "2"]
@@ -131,7 +168,7 @@ def test_slips_are_refused_by_name(graded):
     for arguments, message in [
         (["anna"], "may hold marks"),
         (["ben", "--questions", "how"], "no question 'how'"),
-        (["ben", "--students", "9"], "the ID '9'"),
+        (["ben", "--students", "9"], "the ID or name '9'"),
     ]:
         share(graded, *arguments, status=1)
         assert message in graded.said

@@ -148,7 +148,10 @@ function swap(region, polling) {
   patch(old, region)
   undo = []
   if (polling) for (const [id, top] of scrolled) $(`#${id}`)?.scrollTo(0, top)
-  else for (const box of [window, ...all(".scroll")]) box.scrollTo(0, 0)
+  else {
+    for (const box of [window, ...all(".scroll")]) box.scrollTo(0, 0)
+    $(".here")?.scrollIntoView()
+  }
 }
 
 // What has not changed stays as it is, and so is not laid out or scrolled afresh.
