@@ -279,4 +279,5 @@ def test_a_regression_summary_fits_a_laptop_without_scrolling(tabs):
             f'<div class="paper"><div class="shown">{shown}</div></div></article></main>'
         )
         box = page.locator(".shown > *")
-        assert box.evaluate("box => box.scrollWidth <= box.clientWidth && box.scrollHeight < 600")
+        hidden, height = box.evaluate("b => [b.scrollWidth - b.clientWidth, b.scrollHeight]")
+        assert hidden == 0 and height < 600, (list(form), hidden, height)
