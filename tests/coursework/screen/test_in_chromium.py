@@ -267,7 +267,7 @@ print(*sys.modules)"""
 
 def test_a_regression_summary_fits_a_laptop_without_scrolling(tabs):
     data = np.random.default_rng(0).normal(size=(50, 4))
-    summary = sm.OLS(data[:, 0], data[:, 1:]).fit().summary()
+    summary = sm.OLS(data[:, 0], sm.add_constant(data[:, 1:])).fit().summary()
     style = markup.STYLE + (files("econkit.coursework.screen") / "static/screen.css").read_text()
     page = tabs.new_page()
     page.set_viewport_size({"width": 1366, "height": 768})
