@@ -4,15 +4,12 @@ python -m benchmarks.web_sliders sampling coverage
 """
 
 import sys
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -21,6 +18,7 @@ from benchmarks.slider_link import slow_link
 from benchmarks.timing import duration, heading, row
 from econkit.publish.live.page import Staging, write_assets, write_explorer
 from tools.browser import LAPTOP, jupyter_lab, launch, write_notebook
+from tools.website import served
 
 # A typical explorer, the one with the largest frames, and the one with the most controls.
 NAMES = ["sampling", "joint_density", "power"]
@@ -28,19 +26,6 @@ HEAD = (
     '<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="static/live.css">'
     '<script defer src="static/live.js"></script><body style="font-family: sans-serif">'
 )
-
-
-class QuietFiles(SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
-
-
-@contextmanager
-def served(folder: Path) -> Iterator[int]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietFiles, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server.server_port
-        server.shutdown()
 
 
 def steps(page: Page, url: str, name: str) -> list[float]:
@@ -55,7 +40,7 @@ def steps(page: Page, url: str, name: str) -> list[float]:
 
 def main(names: Sequence[str] = NAMES) -> None:
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        site = Path(scratch)
+        site = Path(scratch, "site")
         write_assets(site / "static")
         for name in names:
             staging = Staging(name, ["import econkit as ek", f"ek.explore.{name}()"], "")
@@ -68,13 +53,13 @@ def main(names: Sequence[str] = NAMES) -> None:
         with (
             jupyter_lab(site) as server,
             launch(playwright) as browser,
-            served(site) as port,
-            slow_link(port) as slow,
+            served(site) as address,
+            slow_link(urlsplit(address).port) as slow,
         ):
             notebook, page = sliders.ready(browser, server), browser.new_page(**LAPTOP)
             for name in names:
                 theirs = sliders.steps(notebook, name, "default")[0]
-                near, far = (steps(page, url, name) for url in (f"http://127.0.0.1:{port}/", slow))
+                near, far = (steps(page, url, name) for url in (address, f"{slow}{site.name}/"))
                 times = [theirs, median(near), max(near), median(far), max(far)]
                 row(name, *map(duration, times), f"{theirs / median(near):.2f}x")
 
