@@ -21,14 +21,15 @@ class Caption:
         for words, name, spec, _ in Formatter().parse(self.template):
             pieces.append(escape(words) if html else words)
             if name:
-                shown = _show(values[name], spec or "")
+                shown = in_words(values[name], spec or "")
                 if html:
                     shown = f"<b>{shown}</b>" if name in self.readings else escape(shown)
                 pieces.append(shown)
         return "".join(pieces)
 
 
-def _show(value: Any, spec: str) -> str:
+def in_words(value: Any, spec: str = "") -> str:
+    """A reading or a setting as a caption shows it."""
     if isinstance(value, str):
         return value
     # "z" turns -0.000 into 0.000: the sign of rounding noise differs between machines.

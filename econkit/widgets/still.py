@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from econkit.widgets.canvas import HEIGHT, WIDTH, Canvas
-from econkit.widgets.caption import Caption
+from econkit.widgets.caption import in_words
 from econkit.widgets.film import Film
 from econkit.widgets.png import to_base64
 
@@ -22,8 +22,7 @@ def still(film: Film, seed: int, settings: Mapping[str, Any]) -> dict[str, str]:
     """The output's data: HTML for a page, and a picture and text for any other reader."""
     frame = film.frame(seed, settings, Canvas.image)
     shown = " · ".join(
-        f"{control.label}: {Caption('{value}').render({'value': settings[name]}, html=False)}"
-        for name, control in film.controls.items()
+        f"{control.label}: {in_words(settings[name])}" for name, control in film.controls.items()
     )
     # A picture for each panel, so that they wrap in a narrow window. The first speaks for all.
     panels = ""

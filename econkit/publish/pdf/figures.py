@@ -9,6 +9,7 @@ from markupsafe import Markup
 from econkit.publish.live.instructions import FILLERS, SENTENCE_END, plain, read_needs, words
 from econkit.publish.live.page import Staging, staged_explorer
 from econkit.widgets.canvas import Canvas
+from econkit.widgets.caption import in_words
 from econkit.widgets.controls import Control, Menu
 from econkit.widgets.film import Film
 
@@ -29,12 +30,7 @@ def views(staging: Staging) -> list[View]:
 
 def _view(film: Film, opening: Mapping[str, Any], change: Mapping[str, Any]) -> View:
     frame = film.frame(0, {**opening, **change}, Canvas.svg)
-    settings = {
-        film.controls[name].label: value
-        if isinstance(value, str)
-        else f"{value:,g}".replace("-", "−")
-        for name, value in change.items()
-    }
+    settings = {film.controls[name].label: in_words(value) for name, value in change.items()}
     return View(settings, Markup(film.html(frame.picture, frame.html)))
 
 
