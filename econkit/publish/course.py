@@ -97,7 +97,7 @@ class Course:
 def week_number(name: str) -> int | None:
     """3 for "03-sampling-distribution.ipynb". Start here is no week."""
     found = re.fullmatch(r"([0-9]{2})-[^/]*\.ipynb", name)
-    return int(found[1]) or None if found else None
+    return int(found[1]) if found and int(found[1]) else None
 
 
 def find_course_file() -> Path | None:
@@ -169,10 +169,12 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
         for name, source in sources.items()
         if name.endswith(".ipynb")
     }
-    data = {name: _data_files(one) for name, one in notebooks.items() if one.kind == "coursework"}
-    needed = {n: path for name in data if name not in out for n, path in data[name].items()}
-    for name in data.keys() & out:  # with its data goes the zip that `release` makes of both
-        out |= {*data[name], f"{name.removesuffix('.ipynb')}.zip"}
+    needed: dict[str, Path] = {}
+    for handout in (chapter for chapter in notebooks.values() if chapter.kind == "coursework"):
+        if handout.name in out:  # with its data goes the zip that `release` makes of both
+            out |= {*_data_files(handout), f"{handout.name.removesuffix('.ipynb')}.zip"}
+        else:
+            needed |= _data_files(handout)
     if missing := [path for path in needed.values() if not path.is_file()]:
         raise EconkitError(f"A problem set needs {missing[0]}. Release its master again.")
     files = {name: sources[name] for name in others if name not in notebooks and name not in out}

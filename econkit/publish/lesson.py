@@ -128,7 +128,8 @@ def read_lesson(name: str, notebook: Any, folder: Path | None = None) -> Lesson:
     attachments = _pictures_beside(notebook, folder) if folder else {}
     blocks: list[Block] = []
     for block in _cells(notebook, attachments):
-        blocks[-1:] = _joined(blocks[-1], block) if blocks else [block]
+        last = blocks.pop() if blocks else None
+        blocks += _joined(last, block) if last else [block]
     title = PurePosixPath(name).stem
     texts = [(place, block.text) for place, block in enumerate(blocks) if isinstance(block, Prose)]
     for place, text in texts[:1]:

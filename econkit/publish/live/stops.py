@@ -56,7 +56,9 @@ def needed_axes(film: Film, opening: Mapping[str, Any], text: str) -> list[Axis]
         if isinstance(control, Slider):
             every = steps(control)
             values = {opening[name], control.low, control.high, *needs[name].values}
-            stops = sorted(set(map(control.value_at, values | {0} & set(every))))
+            if 0 in every:
+                values.add(0)
+            stops = sorted(set(map(control.value_at, values)))
             axes.append(Axis(stops, every, needs[name].weight))
         else:
             axes.append(Axis(list(control.options), weight=3))

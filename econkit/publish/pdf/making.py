@@ -1,6 +1,7 @@
 """The parts that make the PDFs: one for each lesson, and one for the whole course."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,18 +36,21 @@ def make_pdfs(
         for name, lesson in lessons.items()
     }
     font = {"": SitePart("the PDFs' maths font", write_font, ())}
-    headings = builder.make("PDFs", parts, only_if_ready=True)
-    builder.make("PDFs", font, only_if_ready=True)
-    if len(headings) < len(parts) and not draft and _can_print():
-        builder.make("The PDFs' font", font)
-        headings = builder.make("PDFs", parts)
+    can_print = cache(lambda: not draft and _can_print())
+
+    def make(title: str, wanted: dict[str, SitePart]) -> dict[str, Any]:
+        """Those that are up to date are kept, even if nothing can be printed now."""
+        ready = builder.make(title, wanted, only_if_ready=True)
+        return builder.make(title, wanted) if len(ready) < len(wanted) and can_print() else ready
+
+    make("The PDFs' font", font)
+    headings = make("PDFs", parts)
     files = {name: pdf_of(name) for name in headings}
     if parts and len(headings) == len(parts):
         printed = [_printed(site, name, headings[name]) for name in lessons]
         versions = [digest(lesson.file) for lesson in printed]
-        whole = {"": SitePart("the PDF of the course", write_course, (printed, press, versions))}
-        made = builder.make("The whole PDF", whole, only_if_ready=True)
-        if made or (not draft and _can_print() and builder.make("The whole PDF", whole)):
+        whole = SitePart("the PDF of the course", write_course, (printed, press, versions))
+        if make("The whole PDF", {"": whole}):
             files[""] = WHOLE
     return files
 

@@ -32,8 +32,10 @@ def passages(text: str) -> list[str]:
 def sentences(paragraph: str) -> list[str]:
     found: list[str] = []
     for piece in _cut(paragraph, BETWEEN_SENTENCES):
-        is_in_bold = bool(found) and found[-1].count("**") % 2
-        found[-1:] = [f"{found[-1]} {piece}"] if is_in_bold else [*found[-1:], piece]
+        if found and found[-1].count("**") % 2:  # the cut is inside bold type
+            found[-1] += f" {piece}"
+        else:
+            found.append(piece)
     return found
 
 
