@@ -13,9 +13,10 @@ from econkit.drafts import replacing
 from econkit.errors import EconkitError
 from econkit.syllabus import ORDER
 
+PACKAGE = Path(__file__).resolve().parent
 RECORD = ".econkit-copies.json"
 # Release 0.1.0 kept no record in the student's folder, so this is the one that it would have kept.
-FIRST_RECORD = Path(__file__).with_name("copies-0.1.0.json")
+FIRST_RECORD = PACKAGE / "copies-0.1.0.json"
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,8 @@ def _typed(content: bytes) -> bytes:
 
 def shipped_notebooks() -> Path:
     """The notebooks are inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).resolve().parent
-    inside = package / "notebooks"
-    return inside if inside.is_dir() else package.parent / "notebooks"
+    inside = PACKAGE / "notebooks"
+    return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
 
 
 def update(source: Path, folder: Path, chosen: Mapping[str, bytes] | None = None) -> Update:

@@ -14,7 +14,7 @@ from econkit.coursework.notebook import parse
 from econkit.drafts import draft_of, replacing
 from econkit.errors import EconkitError, listing
 from econkit.publish.course import Course
-from econkit.workbook import names_in, shipped_notebooks
+from econkit.workbook import PACKAGE, names_in, shipped_notebooks
 
 MEMORY = ".econkit"  # a folder inside it, for what the next build needs to know
 ELSEWHERE = "Choose a new folder, as in: econkit publish site"
@@ -40,7 +40,7 @@ class Destination:
         folder = self.folder
         if folder.exists() and not folder.is_dir():
             raise EconkitError(f"{folder} is a file. {ELSEWHERE}")
-        for own in shipped_notebooks(), Path(__file__).resolve().parents[1]:
+        for own in shipped_notebooks(), PACKAGE:
             if folder.is_relative_to(own):
                 raise EconkitError(f"{folder} is among the course's own files. {ELSEWHERE}")
         sources = [chapter.source for chapter in (*course.chapters, *course.dropped)]

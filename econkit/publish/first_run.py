@@ -9,7 +9,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-import econkit
+from econkit.workbook import PACKAGE
 
 CELL_SECONDS = 120
 STOPPED = {"ename": "TimeoutError", "evalue": f"Stopped after {CELL_SECONDS} s.", "traceback": []}
@@ -26,7 +26,7 @@ def with_outputs(_: Path, name: str, notebook: Any, files: list[str]) -> Any:
     """`files` are those that students get, of which the working folder has copies."""
     # The kernel may read any of these, and a build goes by what this process has opened.
     copies = [Path(posixpath.relpath(f"/{file}", f"/{name}/..")) for file in files]
-    for file in *copies, *Path(econkit.__file__).parent.rglob("*.py"):
+    for file in *copies, *PACKAGE.rglob("*.py"):
         file.open().close()
     # With no folders to search, the only kernel is this Python.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))

@@ -14,6 +14,7 @@ from econkit.publish.course import Chapter, Course
 from econkit.publish.edition import as_bytes
 from econkit.publish.launch import COLAB, NOTEBOOKS, colab_address
 from econkit.publish.links import LINK, add_cell, edit_cell, forget_progress, mended, target
+from econkit.publish.paths import anchor_of
 
 SET_UP = """\
 # On Colab, run this cell first, and again whenever you reconnect. It installs the course.
@@ -57,7 +58,7 @@ def _places(notebook: NotebookNode) -> dict[str, str]:
         cell.metadata["id"] = cell.get("id", f"cell-{number}")
         headings = re.findall(r"(?m)^#+ +(.+)", cell.source) if cell.cell_type == "markdown" else []
         for heading in headings:
-            places.setdefault(f"#{heading.replace(' ', '-')}", f"#scrollTo={cell.metadata.id}")
+            places.setdefault(f"#{anchor_of(heading)}", f"#scrollTo={cell.metadata.id}")
     return places
 
 

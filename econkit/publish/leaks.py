@@ -20,6 +20,7 @@ from econkit.errors import EconkitError
 from econkit.publish.course import COURSE_FILE, Course
 from econkit.publish.destination import MEMORY
 from econkit.publish.fingerprints import Excerpt, Fingerprint, fingerprints, is_secret, masters_in
+from econkit.workbook import PACKAGE
 
 AUTHORING = "econkit/coursework/authoring/"  # it has the markers, and the example master
 COURSES_OWN = re.compile(r"(\d\d-|primer-|mock-exam-|formula-sheet)[^/]*\.ipynb")
@@ -49,7 +50,7 @@ class Secrets:
         masters = dict(master for place in course.masters for master in masters_in(place))
         prints = [one for path, cells in masters.items() for one in fingerprints(path, cells)]
         prints = [one for one in prints if one.name not in course.public]
-        example = Path(__file__).parents[2].joinpath(AUTHORING).glob("*.py")
+        example = (PACKAGE.parent / AUTHORING).glob("*.py")
         public = Excerpt("\n".join(path.read_text(encoding="utf-8") for path in example))
         telling = [one for one in prints if one.size > SHORT and not one.found_in(public)]
         for chapter in course.chapters:

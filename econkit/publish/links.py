@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import quote, unquote
 
 import nbformat
 from nbformat import NotebookNode
@@ -13,6 +12,7 @@ from nbformat import NotebookNode
 from econkit.errors import EconkitError
 from econkit.publish.course import Chapter, Course, week_number
 from econkit.publish.needs import weeks_needed
+from econkit.publish.paths import address, reached
 
 # Code comes first, so that what looks like a link inside it is passed over.
 LINK = re.compile(
@@ -71,18 +71,13 @@ def edit_cell(cell: NotebookNode, change: Callable[[str], str]) -> None:
 
 def target(chapter: Chapter, link: re.Match[str]) -> str:
     """The name of the file that a link in this chapter leads to."""
-    path = unquote(link["path"].removeprefix("<"))
-    return posixpath.normpath(posixpath.join(posixpath.dirname(chapter.name), path))
+    return reached(link["path"].removeprefix("<"), chapter.name)
 
 
 def link_to(chapter: Chapter, origin: str = "", folder: str = "") -> str:
     """A Markdown link from the notebook named `origin` to the chapter, which is in `folder`."""
     words = re.sub(r"([\[\]|<>])", r"\\\1", chapter.title)
-    return f"[{words}]({_path(posixpath.join(folder, chapter.name), origin)})"
-
-
-def _path(name: str, origin: str) -> str:
-    return quote(posixpath.relpath(f"/{name}", f"/{posixpath.dirname(origin)}"))
+    return f"[{words}]({address(posixpath.join(folder, chapter.name), origin)})"
 
 
 def _follow(course: Course, chapter: Chapter, link: re.Match[str]) -> str:
@@ -93,7 +88,7 @@ def _follow(course: Course, chapter: Chapter, link: re.Match[str]) -> str:
         return link[0]
     # An instructor's own notebook may have been written in another folder than it ends up in.
     if same := [one for one in kept if posixpath.basename(one) == posixpath.basename(name)]:
-        return f"[{link['text']}]({_path(same[0], chapter.name)}{link['place'] or ''})"
+        return f"[{link['text']}]({address(same[0], chapter.name)}{link['place'] or ''})"
     return GONE.format(link["text"])
 
 

@@ -21,11 +21,11 @@ from econkit.publish.course import Course
 from econkit.publish.destination import Destination, digest
 from econkit.publish.leaks import Secrets
 from econkit.publish.worker import in_fresh_process
+from econkit.workbook import PACKAGE
 
 Key = TypeVar("Key")
 Source = tuple[str, str]  # "econkit" or "course", and a file's name there
 
-PACKAGE = Path(__file__).resolve().parents[1]
 # A new version of one of these may draw or typeset differently.
 LIBRARIES = {"furo", "math-core", "matplotlib", "mistune", "numpy", "pandas", "scipy", "sphinx"}
 WORKER_MEMORY = 500e6  # bytes

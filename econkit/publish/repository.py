@@ -1,7 +1,6 @@
 """The students' repository. It is made from a list of what goes in, never by leaving things out."""
 
 import json
-import posixpath
 import re
 from contextlib import suppress
 from importlib import metadata
@@ -13,8 +12,9 @@ from econkit.publish.edition import edition
 from econkit.publish.for_colab import colab_copies
 from econkit.publish.launch import COLAB, NOTEBOOKS, buttons
 from econkit.publish.links import LINK, link_to
+from econkit.publish.paths import reached
+from econkit.workbook import PACKAGE
 
-PACKAGE = Path(__file__).resolve().parents[1]
 KIT = Path(__file__).with_name("kit")
 # These go in as they are in the project. pyproject.toml puts the same into the wheel's metadata.
 PROJECT_FILES = (
@@ -96,8 +96,7 @@ def _with_live_links(name: str, files: dict[str, bytes]) -> str:
     def follow(link: re.Match[str]) -> str:
         if link["code"]:
             return link[0]
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(name), link["path"]))
-        return link[0] if path in files else link["text"]
+        return link[0] if reached(link["path"], name) in files else link["text"]
 
     return LINK.sub(follow, files[name].decode())
 

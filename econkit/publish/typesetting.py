@@ -3,13 +3,25 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from bs4 import BeautifulSoup
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from econkit import markup
 from econkit.publish.lesson import Lesson, Output
 from econkit.publish.wrapping import let_wrap
+
+
+def templates_of(folder: Path) -> Environment:
+    """They escape all text. Each can call `code` for a listing, and `kind` for a block's class."""
+    loader = FileSystemLoader(folder)
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    templates.globals |= {"code": markup.code, "kind": lambda block: type(block).__name__}
+    return templates
 
 
 @dataclass(frozen=True)

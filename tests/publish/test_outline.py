@@ -6,7 +6,9 @@ import nbformat
 import pytest
 
 from econkit import markup
+from econkit.publish.book.addresses import page_of
 from econkit.publish.lesson import ExplorerCall, Lesson, Prediction, Prose, WorkedCode, read_lesson
+from econkit.publish.slides.deck import deck_of
 from econkit.publish.slides.outline import outline
 from econkit.publish.slides.passages import height, in_slides, passages, sentences
 from econkit.workbook import shipped_notebooks
@@ -64,3 +66,7 @@ def test_a_plain_notebook_is_shown_whole_without_its_folds():
     _, *slides = outline(Lesson("notes.ipynb", "Notes", [Prose(text)]))
     assert len(slides) > 2 and {slide.heading for slide in slides} == {"Rents"}
     assert " ".join(slide.text for slide in slides) == " ".join(said)
+
+
+def test_a_notebook_in_a_folder_named_slides_has_a_page_that_no_deck_replaces():
+    assert f"{page_of('slides/rents.ipynb')}.html" != deck_of("rents.ipynb")

@@ -1,10 +1,11 @@
 """Where things are in the site, and the links between them."""
 
-import posixpath
 from collections.abc import Collection
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import urlsplit
 
-DOWNLOADS = "notebooks"
+from econkit.publish.paths import address, reached
+
+DOWNLOADS, SLIDES = "notebooks", "slides"  # folders of the site
 FRONT = "index"
 RESERVED = {FRONT, "genindex", "modindex", "search", "self"}  # these mean something to Sphinx
 
@@ -12,12 +13,8 @@ RESERVED = {FRONT, "genindex", "modindex", "search", "self"}  # these mean somet
 def page_of(name: str) -> str:
     """The page that shows the notebook `name`, without its ".html"."""
     stem = name.removesuffix(".ipynb")
-    return f"{stem}-notebook" if stem.lower() in RESERVED else stem
-
-
-def address(target: str, page: str) -> str:
-    """The relative address of a file of the site, from `page`."""
-    return quote(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(page)}"))
+    is_taken = stem.lower() in RESERVED or stem.lower().startswith(f"{SLIDES}/")
+    return f"{stem}-notebook" if is_taken else stem
 
 
 def followed(link: str, page: str, shown: Collection[str], offered: Collection[str]) -> str | None:
@@ -28,9 +25,10 @@ def followed(link: str, page: str, shown: Collection[str], offered: Collection[s
     if ":" in link.partition("#")[0] or link.startswith("#"):
         return link
     parts = urlsplit(link)
-    name = posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(parts.path)))
+    name = reached(parts.path, page)
     if name in shown:
-        return address(f"{page_of(name)}.html", page) + f"#{parts.fragment}" * bool(parts.fragment)
+        place = f"#{parts.fragment}" if parts.fragment else ""
+        return address(f"{page_of(name)}.html", page) + place
     if name not in offered:  # it may be a download's address already
         name = name.removeprefix(f"{DOWNLOADS}/")
     return address(f"{DOWNLOADS}/{name}", page) if name in offered else None

@@ -13,22 +13,18 @@ from pathlib import Path
 from typing import TypedDict
 
 from bs4 import BeautifulSoup, Tag
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from PIL import Image
 
-from econkit import markup
-from econkit.publish.book.addresses import DOWNLOADS, address, followed, page_of
+from econkit.publish.book.addresses import DOWNLOADS, followed, page_of
 from econkit.publish.lesson import Lesson
 from econkit.publish.live.page import memory_note, question_form
-from econkit.publish.typesetting import Compositor
+from econkit.publish.paths import address, anchor_of
+from econkit.publish.typesetting import Compositor, templates_of
 
 PICTURES = "pictures"
 HEADINGS = ["h1", "h2", "h3"]  # these are listed beside the page, and found by the search
-
-TEMPLATES = Environment(
-    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
+TEMPLATES = templates_of(Path(__file__).with_name("templates"))
 
 
 class Section(TypedDict):
@@ -55,7 +51,6 @@ class Surroundings:
 def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Section]:
     """The page's sections, of which the first has the title. Its pictures go into `folder`."""
     page = page_of(lesson.name)
-
     notebook = address(f"{DOWNLOADS}/{lesson.name}", page)
 
     def mend(soup: BeautifulSoup) -> None:
@@ -67,11 +62,9 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
         lesson=lesson,
         around=around,
         notebook=notebook,
-        address=partial(address, page=page),
-        kind=lambda block: type(block).__name__,
+        address=partial(address, origin=page),
         prose=setter.prose,
         words=setter.words,
-        code=markup.code,
         outputs=setter.outputs,
         still=setter.still,
         form=lambda block: setter.polished(
@@ -87,7 +80,7 @@ def sections(html: str) -> list[Section]:
     found: list[Section] = []
     soup = BeautifulSoup(html.strip(), "html.parser")
     for heading in soup.find_all(re.compile(r"^h\d$")):
-        heading["id"] = heading.get_text().strip().replace(" ", "-")
+        heading["id"] = anchor_of(heading.get_text())
     for element in soup.children:
         if isinstance(element, Tag) and element.name in HEADINGS:
             level = max(2, int(element.name[1])) if found else 1  # a page has one title

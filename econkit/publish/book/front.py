@@ -7,12 +7,13 @@ from functools import partial
 from markupsafe import Markup
 
 from econkit.markup import markdown
-from econkit.publish.book.addresses import DOWNLOADS, FRONT, address, page_of
+from econkit.publish.book.addresses import DOWNLOADS, FRONT, page_of
 from econkit.publish.book.article import TEMPLATES, Section, sections
 from econkit.publish.course import Chapter, Course
 from econkit.publish.launch import buttons
 from econkit.publish.lesson import Exercise, ExplorerCall, Lesson, PaperQuestion, Prediction, Prose
 from econkit.publish.links import QUESTION
+from econkit.publish.paths import address
 
 BEFORE, WEEKS, AFTER = "Getting started", "The weeks", "Revision and reference"
 
@@ -53,7 +54,7 @@ def front_page(
         counts={word: sum(type(b) is kind for b in blocks) for word, kind in kinds.items()},
         problem_sets=[chapter for chapter in course.chapters if chapter.kind == "coursework"],
         formats=formats,
-        address=partial(address, page=FRONT),
+        address=partial(address, origin=FRONT),
         downloads=DOWNLOADS,
         page_of=page_of,
         buttons=partial(buttons, course),

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from econkit import widgets
@@ -20,6 +19,7 @@ from econkit.publish.live.frames import draw, write_frames
 from econkit.publish.live.groundwork import groundwork, run
 from econkit.publish.live.stops import needed_axes
 from econkit.publish.live.verdicts import verdict_table
+from econkit.publish.typesetting import templates_of
 from econkit.widgets.controls import Control, Slider
 from econkit.widgets.widget import Explorer
 
@@ -29,10 +29,10 @@ STYLESHEETS = [WIDGETS / "explorer.css", HERE / "live.css"]
 # What a solution calls on when a calculator will not do.
 NEEDS_PYTHON = re.compile(r"\b(?:ek\.(?!check)|pd\.|stats\.|linalg\.)")
 
-_templates = Environment(loader=FileSystemLoader(HERE), autoescape=True, trim_blocks=True)
+_templates = templates_of(HERE)
 
 
-def write_assets(folder: Path) -> list[Path]:
+def write_assets(folder: Path) -> None:
     """Write live.js and live.css in a folder at the top of the site. Pages need `markup.STYLE` too.
 
     The modules become one plain script, since a page that is opened from a disk may import none.
@@ -43,11 +43,8 @@ def write_assets(folder: Path) -> list[Path]:
     )
     script = re.sub(r"(?m)^(?:import .*|export default .*|export )", "", script)
     folder.mkdir(parents=True, exist_ok=True)
-    written = {folder / "live.js": f'"use strict";(() => {{\n{script}}})()\n'}
-    written[folder / "live.css"] = style
-    for path, text in written.items():
-        path.write_text(text, encoding="utf-8")
-    return list(written)
+    (folder / "live.js").write_text(f'"use strict";(() => {{\n{script}}})()\n', encoding="utf-8")
+    (folder / "live.css").write_text(style, encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -134,9 +131,8 @@ def memory_note(course: str) -> Markup:
 
 def _control(named: tuple[str, Control], stops: list[Any], place: int) -> dict[str, Any]:
     name, control = named
-    is_slider = isinstance(control, Slider)
-    shown = stops
-    if isinstance(control, Slider):
+    is_slider, shown = isinstance(control, Slider), stops
+    if is_slider:
         decimals = max(len(f"{x:.12f}".rstrip("0").partition(".")[2]) for x in stops)
         shown = [f"{value:.{decimals}f}".replace("-", "−") for value in stops]
     return {"name": name, "label": control.label, "slides": is_slider, "shown": shown, "at": place}

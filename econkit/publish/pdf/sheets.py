@@ -1,6 +1,5 @@
 """One lesson as a browser prints it: its text, then its solutions, and no page numbers yet."""
 
-import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,14 +7,14 @@ from urllib.parse import quote, unquote, urlsplit
 
 import matplotlib
 from bs4 import BeautifulSoup, Tag
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from econkit import markup
 from econkit.publish.lesson import Exercise, ExplorerCall, Fold, Lesson, PaperQuestion, Prediction
 from econkit.publish.live.page import WIDGETS, stage
+from econkit.publish.paths import anchor_of, reached
 from econkit.publish.pdf.figures import views
-from econkit.publish.typesetting import Compositor
+from econkit.publish.typesetting import Compositor, templates_of
 
 HERE = Path(__file__).parent
 # A link to a place in the course is printed as `place:NOTEBOOK#ANCHOR`, for the binder to follow.
@@ -24,9 +23,7 @@ PLACE, PAGE = "place", "page"
 SOLUTIONS = "econkit-solutions"  # the anchor of their first page
 THIS_COMPUTER = {None, "localhost", "127.0.0.1", "::1"}
 
-_templates = Environment(
-    loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
+_templates = templates_of(HERE)
 
 
 @dataclass(frozen=True)
@@ -68,8 +65,6 @@ def lesson_html(lesson: Lesson, press: Press) -> tuple[str, list[tuple[int, str,
         at_back=dict(sorted(at_back.items())),
         solutions=SOLUTIONS,
         setter=Compositor(lesson, lambda soup: _mend(soup, lesson.name)),
-        kind=lambda block: type(block).__name__,
-        code=markup.code,
         views={p: views(stage(lesson, b)) for p, b in blocks if isinstance(b, ExplorerCall)},
     )
     return _with_anchors(BeautifulSoup(html, "html.parser"))
@@ -81,8 +76,7 @@ def _mend(soup: BeautifulSoup, name: str) -> None:
     for anchor in soup.select("a[href]"):
         target = urlsplit(str(anchor["href"]))
         if not (target.scheme or target.netloc):
-            path = posixpath.join(posixpath.dirname(name), unquote(target.path))
-            notebook = posixpath.normpath(path) if target.path else name
+            notebook = reached(target.path, name) if target.path else name
             anchor["href"] = link(PLACE, notebook, unquote(target.fragment))
         elif target.scheme in ("http", "https") and target.hostname not in THIS_COMPUTER:
             anchor["class"] = "outside"
@@ -95,7 +89,7 @@ def _with_anchors(soup: BeautifulSoup) -> tuple[str, list[tuple[int, str, str]]]
     headings = []
     for heading in soup.select("#lesson :is(h1, h2, h3, h4, h5, h6)"):
         words = heading.get_text().strip()
-        heading["id"] = anchor = words.replace(" ", "-")  # as in Jupyter
+        heading["id"] = anchor = anchor_of(words)
         if heading.name in ("h1", "h2", "h3"):
             headings.append((int(heading.name[1]), words, anchor))
     hidden = soup.find(id="anchors")

@@ -7,15 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from bs4 import BeautifulSoup
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from econkit import markup
-from econkit.publish.book.addresses import address, followed, page_of
+from econkit.publish.book.addresses import SLIDES, followed, page_of
 from econkit.publish.course import Course
 from econkit.publish.lesson import Lesson
 from econkit.publish.parts import Builder, SitePart
+from econkit.publish.paths import address
 from econkit.publish.slides.outline import outline
-from econkit.publish.typesetting import Compositor
+from econkit.publish.typesetting import Compositor, templates_of
 
 HERE = Path(__file__).parent
 RIGHT_OPTION = re.compile(r"\AThe answer is \*\*\((\w)\)\*\*\.\s*")
@@ -23,7 +22,7 @@ RIGHT_OPTION = re.compile(r"\AThe answer is \*\*\((\w)\)\*\*\.\s*")
 
 def deck_of(name: str) -> str:
     """The file of the site that has the slides of the notebook `name`."""
-    return f"slides/{page_of(name)}.html"
+    return f"{SLIDES}/{page_of(name)}.html"
 
 
 def make_slides(
@@ -65,20 +64,20 @@ def write_deck(
             elif ":" not in target.partition("#")[0]:
                 link["href"] = f"{address(posixpath.dirname(lesson.name), file)}/{target}"
 
-    templates = Environment(
-        loader=FileSystemLoader(HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    html = templates.get_template("deck.html").render(
-        course=course,
-        lesson=lesson,
-        slides=outline(lesson),
-        live={id(lesson.blocks[place]): html for place, html in explorers.items()},
-        id=id,
-        setter=Compositor(lesson, mend),
-        code=markup.code,
-        address=partial(address, page=file),
-        page=f"{page_of(lesson.name)}.html",
-        right_option=RIGHT_OPTION,
+    html = (
+        templates_of(HERE)
+        .get_template("deck.html")
+        .render(
+            course=course,
+            lesson=lesson,
+            slides=outline(lesson),
+            live={id(lesson.blocks[place]): html for place, html in explorers.items()},
+            id=id,
+            setter=Compositor(lesson, mend),
+            address=partial(address, origin=file),
+            page=f"{page_of(lesson.name)}.html",
+            right_option=RIGHT_OPTION,
+        )
     )
     (folder / file).parent.mkdir(parents=True, exist_ok=True)
     (folder / file).write_text(html, encoding="utf-8")
