@@ -167,12 +167,13 @@ def test_a_notebook_with_no_conventions_is_shown_as_text(site):
     assert page.select_one("img[alt=map]")["width"] == "900"
 
 
-@pytest.mark.parametrize("width", [340, 1280])
-def test_no_page_is_wider_than_the_window(visit, width):
-    for name in "index.html", "lines.html", "extra/my notes.html", "00-start-here.html":
-        with visit(name, width) as page:
+@pytest.mark.parametrize("name", ["index", "lines", "extra/my notes", "00-start-here"])
+def test_no_page_is_wider_than_the_window(visit, name):
+    with visit(f"{name}.html") as page:
+        assert page.title().endswith(TITLE)
+        for width in 1280, 340:
+            page.set_viewport_size({"width": width, "height": 700})
             assert page.evaluate("document.querySelector('article').scrollWidth") <= width
-            assert page.title().endswith(TITLE)
 
 
 def test_the_explorer_and_the_question_are_live_in_the_dark(visit):

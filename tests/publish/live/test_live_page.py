@@ -261,7 +261,7 @@ def test_numbers_are_read_as_people_type_them_or_refused_clearly(script):
 
 
 def test_the_page_says_what_check_says_for_every_question_of_the_course(script):
-    rng, count = np.random.default_rng(0), 0
+    rng, count, calls, expected = np.random.default_rng(0), 0, [], {}
     lessons = [read_lesson(path.name, read(path)) for path in NOTEBOOKS]
     for block in (b for lesson in lessons for b in lesson.blocks if isinstance(b, Exercise)):
         question = find_question(block.label)
@@ -278,8 +278,10 @@ def test_the_page_says_what_check_says_for_every_question_of_the_course(script):
             typed = [f"{x:.{rng.integers(1, 10)}g}" for x in [*near, *rng.choice(named, 10)]]
             typed += ["0", f"{key:.3g}", *(f"{key:.{digits}f}" for digits in range(3))]
             answers, count = list(map(float, typed)), count + 1
-        said = script("((table, all) => all.map(x => lookUp(table, x)))", [[table, typed]])[0]
-        assert said == [ek.check(block.label, x)._repr_html_() for x in answers], block.label
+        calls.append([table, typed])
+        expected[block.label] = [ek.check(block.label, x)._repr_html_() for x in answers]
+    said = script("((table, all) => all.map(x => lookUp(table, x)))", calls)
+    assert dict(zip(expected, said, strict=True)) == expected
     assert count > 130
 
 
