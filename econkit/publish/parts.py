@@ -141,7 +141,8 @@ class Builder:
         path = PACKAGE / name if root == "econkit" else self.course.files.get(name)
         if path is None or not path.is_file():
             return ""
-        return self._digest(path) if path.stat().st_ctime < self._start else None
+        status = path.stat()  # on Windows, saving a file does not change its ctime
+        return self._digest(path) if max(status.st_ctime, status.st_mtime) < self._start else None
 
     def _key(self, part: SitePart) -> str:
         facts = part.function.__qualname__, part.arguments, part.notebook, self._versions
