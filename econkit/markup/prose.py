@@ -14,10 +14,12 @@ from econkit.markup.sanitiser import Bundle, sanitised
 # As in Jupyter, formulas are lifted out first, so that Markdown leaves their _, * and | alone.
 # A formula ends within its paragraph, and code and escaped dollars are passed over.
 INSIDE = r"(?:\\.|[^\\$\n]|\n(?![ \t]*\n)){1,4000}+"
+PRICES = rf"\$(?=\d{INSIDE}(?:\$\d|(?<=\s)\$))"  # "$9 or $12" and "$9, so $x$" begin no formula
 FORMULAS = re.compile(
     rf"""
     ^[ \t]*+(?P<fence>```|~~~).*?(?:(?P=fence)|\Z) | (?P<ticks>`{{1,3}}+)[^`]++(?P=ticks) | \\\$
     | \$\$(?P<display>{INSIDE})\$\$
+    | {PRICES}
     | \$(?P<inline>{INSIDE})\$
     | (?P<environment>\\begin\{{(?P<name>[a-z]++\*?)\}}.{{1,4000}}?\\end\{{(?P=name)\}})
     """,

@@ -62,6 +62,12 @@ def test_dollars_that_are_no_formula(text):
     assert page.get_text().count("$") == text.count("$")
 
 
+def test_prices_beside_formulas():
+    page = parsed(markdown("From $9 per m2 to $135, so $2x$ is $5-$6 if $ y $ is."))
+    assert [formula.get_text() for formula in page.select("math")] == ["2x", "y"]
+    assert page.get_text().strip() == "From $9 per m2 to $135, so 2x is $5-$6 if y is."
+
+
 @pytest.mark.parametrize("latex", [r"\nosuch{<b>}", "x^^2", r"\frac{" * 5000])
 def test_a_formula_that_cannot_be_typeset_is_shown_as_typed(latex):
     assert parsed(formula(latex)).get_text() == latex
