@@ -221,11 +221,11 @@ def what_becomes_normal() -> Choice:
     return Choice(
         "a",
         {
-            "a": "Raise T to 100, and compare the left panel with the right.",
-            "b": "A large sample looks like its population. Raise T, and watch the left panel.",
+            "a": "Raise T to 100, and compare the first panel with the last.",
+            "b": "A large sample looks like its population. Raise T, and watch the first panel.",
             "c": "More observations do not change the population. Raise T, and watch the left "
             "panel.",
-            "d": "Averaging wears the skewness away. Raise T, and watch the right panel.",
+            "d": "Averaging wears the skewness away. Raise T, and watch the last panel.",
         },
     )
 

@@ -73,10 +73,10 @@ def what_becomes_normal() -> Choice:
         {
             "a": "Raise T, and see the two panels go their separate ways.",
             "b": "More residuals give a sharper picture of the errors, whatever their shape. Raise "
-            "T and watch the left panel.",
+            "T and watch the first panel.",
             "c": "That theorem is about averages. Is a residual an average? Raise T.",
             "d": "CA6 is needed for an exact result, but there may be an approximate one. Raise T "
-            "and watch the right panel.",
+            "and watch the second panel.",
         },
     )
 

@@ -251,7 +251,7 @@ def weak_instruments(
         "The median first-stage F is {first_stage_f:.1f}. The true slope is 1, OLS settles on "
         "{ols_limit:.2f}, and the IV slopes have median {iv_median:.2f}. Their middle half spans "
         "{iv_spread:.2f}, and IV's 95% intervals hold the truth in {coverage:.1%} of samples."
-        + " With an irrelevant z, IV has no plim, so there is no curve on the left."
+        + " With an irrelevant z, IV has no plim, so the first panel has no curve."
         * (strength == 0),
         {
             "first_stage_f": np.median(first_t**2),
