@@ -46,8 +46,9 @@ WEEK = [
     "# Week 1: Lines\n\n**How steep is it?**"
     " See [the notes](extra/my%20notes.ipynb#2.-Rents:-a-list)"
     ' and [this](00-start-here.ipynb#Notation). <span class="notebook-only">Run it.</span>',
-    "!import econkit as ek\nimport homework",
-    f"## The slope $\\beta$\n\nA kumquat has $y = {LONG}$.\n\n$$y = {LONG}$$",
+    "!import econkit as ek\nimport homework\n%config InlineBackend.figure_format = 'retina'",
+    "## The slope $\\beta$\n\nA **Hill–Dale rule** is heteroskedastic."
+    f" A kumquat has $y = {LONG}$.\n\n$$y = {LONG}$$",
     "#### Prediction hw.P1\n\nWhich way?\n\n- **(a)** Down.\n- **(b)** Up.",
     '!guess = ...\nek.check("hw.P1", guess)',
     "!homework.slope()",
@@ -156,7 +157,7 @@ def test_a_notebook_with_no_outputs_is_run_where_it_does_no_harm(site):
     assert page.select_one(".result").get_text().strip() == "42"
     assert not list(site.parent.rglob("litter.txt"))
     assert page.select_one(".error").get_text().endswith("from 'homework' (homework.py)")
-    assert not re.search(r"Run it|Your turn|ek\.check", page.get_text())
+    assert not re.search(r"Run it|%config|Your turn|ek\.check", page.get_text())
 
 
 def test_a_notebook_with_no_conventions_is_shown_as_text(site):
@@ -197,6 +198,31 @@ def test_the_search_finds_the_text_but_no_solution(visit):
                 re.compile("finished|not match")
             )
             expect(page.locator("ul.search > li > a")).to_have_text(found)
+
+
+@pytest.mark.parametrize(
+    ("words", "place"),
+    [
+        ("hill dale rule", "lines.html#the-slope"),
+        ("Exercise hw.1", "lines.html#card-exercise-hw-1"),
+        ("heteroscedastic", "lines.html"),
+    ],
+)
+def test_the_search_leads_to_a_term_or_a_question(visit, words, place):
+    with visit(f"search.html?q={words}") as page:
+        expect(page.locator("ul.search > li > a").first).to_have_attribute(
+            "href", re.compile(f"^{place}")
+        )
+
+
+def test_on_a_phone_the_contents_close_and_the_sliders_stay_in_sight(visit):
+    with visit("lines.html", 375) as page:
+        page.locator(".toc-header-icon").click()
+        page.locator(".toc-tree").get_by_text("The slope").click()
+        expect(page.locator(".toc-drawer")).to_be_hidden()
+        page.add_style_tag(content=".econkit-plot { height: 900px }")
+        page.locator(".econkit-caption").scroll_into_view_if_needed()
+        expect(page.get_by_role("slider")).to_be_in_viewport()
 
 
 def test_a_narrow_window_has_a_menu_that_the_keyboard_opens(visit):

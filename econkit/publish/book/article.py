@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import TypedDict
 
 from bs4 import BeautifulSoup, Tag
+from docutils.nodes import make_id
 from markupsafe import Markup
 from PIL import Image
 
+from econkit.markup import code
 from econkit.publish.book.addresses import DOWNLOADS, followed, page_of
 from econkit.publish.lesson import Lesson
 from econkit.publish.live.page import memory_note, question_form
@@ -25,6 +27,7 @@ from econkit.publish.typesetting import Compositor, templates_of
 PICTURES = "pictures"
 HEADINGS = ["h1", "h2", "h3"]  # these are listed beside the page, and found by the search
 TEMPLATES = templates_of(Path(__file__).with_name("templates"))
+JUPYTER_SETTING = re.compile(r"(?m)^%config .*\n*")
 
 
 class Section(TypedDict):
@@ -65,6 +68,7 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
         address=partial(address, origin=page),
         prose=setter.prose,
         words=setter.words,
+        code=lambda source: code(JUPYTER_SETTING.sub("", source)),
         outputs=setter.outputs,
         still=setter.still,
         form=lambda block: setter.polished(
@@ -81,6 +85,9 @@ def sections(html: str) -> list[Section]:
     soup = BeautifulSoup(html.strip(), "html.parser")
     for heading in soup.find_all(re.compile(r"^h\d$")):
         heading["id"] = anchor_of(heading.get_text())
+    for title in soup.select("h4.card-title"):
+        assert title.parent
+        title.parent["id"] = make_id(f"card {title.get_text()}")  # plain, as the search needs it
     for element in soup.children:
         if isinstance(element, Tag) and element.name in HEADINGS:
             level = max(2, int(element.name[1])) if found else 1  # a page has one title

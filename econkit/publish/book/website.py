@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bs4 import BeautifulSoup
 from docutils import nodes
 from markupsafe import Markup, escape
 from sphinx import addnodes
@@ -17,6 +16,7 @@ from sphinx.parsers import Parser
 from econkit.errors import EconkitError
 from econkit.markup import STYLE
 from econkit.publish.book.addresses import FRONT
+from econkit.publish.book.search import index_of, searchable
 from econkit.publish.live.page import write_assets
 
 HERE = Path(__file__).parent
@@ -28,7 +28,7 @@ SETTINGS = {
     "html_theme": "furo",
     "html_favicon": str(HERE / "static/icon.svg"),
     "html_css_files": ["markup.css", "live.css", "book.css"],
-    "html_js_files": ["live.js"],
+    "html_js_files": ["live.js", "book.js"],
     "html_copy_source": False,
     "html_use_index": False,
     "html_show_copyright": False,
@@ -88,10 +88,12 @@ class SectionParser(Parser):
             used.update(ids)
             title = nodes.title("", "", Typeset("", heading.striptags(), html=heading))
             html = f'<div class="markup">{section["html"]}</div>'
-            body = Typeset("", _searchable(html), html=html)
+            body = Typeset("", searchable(html), html=html)
             while enclosing[-1][0] >= section["level"]:
                 enclosing.pop()
-            node = nodes.section("", title, body, ids=list(filter(None, ids)))
+            node = nodes.section(
+                "", title, body, index_of(html, plain), ids=list(filter(None, ids))
+            )
             enclosing[-1][1].append(node)
             enclosing.append((section["level"], node))
         document.extend(_list_of(heading, pages) for heading, pages in contents.items())
@@ -99,13 +101,6 @@ class SectionParser(Parser):
 
 class Typeset(nodes.Inline, nodes.TextElement):
     """Plain text for the search, and finished HTML for the page."""
-
-
-def _searchable(html: str) -> str:
-    soup = BeautifulSoup(html, "html.parser")
-    for unsearched in soup.select("math, svg, .solution, .aside, .ways"):
-        unsearched.extract()
-    return soup.get_text(" ")
 
 
 def _show_typeset(translator: Any, node: Typeset) -> None:
