@@ -28,7 +28,7 @@ from econkit.coursework.marks.marking import version
 from econkit.coursework.marks.responses import RESPONSES
 from econkit.coursework.marks.results import save
 from econkit.coursework.marks.rubric import Rubric, Ticks
-from econkit.coursework.marks.scripts import FolderPile
+from econkit.coursework.marks.sharing.scripts import FolderPile
 from tools.browser import LAPTOP, launch, marking_server
 
 SIZES, ROUNDS, QUESTION = (10, 1000), 60, "origin_derivation"

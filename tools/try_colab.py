@@ -18,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import econkit as ek
 from econkit.coursework.authoring.master import read_master
-from econkit.coursework.marks.automatic import score_all
+from econkit.coursework.marks.judging.automatic import score_all
 from econkit.coursework.notebook import parse, with_id
 from econkit.coursework.running.runner import Runner
 from econkit.publish.course import Course, read_course

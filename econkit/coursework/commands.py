@@ -101,7 +101,7 @@ def _add_rubric_option(command: Any) -> None:
 
 def _remember_rubric_option(arguments: Namespace) -> None:
     from econkit.coursework.marks.folder import open_folder
-    from econkit.coursework.marks.marked_work import SHOW_RUBRIC
+    from econkit.coursework.marks.handback.marked_work import SHOW_RUBRIC
 
     if arguments.show_rubric is not None:
         with open_folder(arguments.folder) as folder:
@@ -142,7 +142,7 @@ def _add_deadline(subparsers: Any) -> None:
 
 
 def _deadline(arguments: Namespace) -> None:
-    from econkit.coursework.marks.deadline import TERMS, deadline
+    from econkit.coursework.marks.deadlines.deadline import TERMS, deadline
     from econkit.coursework.marks.terminal import show_stated
 
     given = {name: getattr(arguments, name.replace(" ", "_")) for name in TERMS}
@@ -172,7 +172,7 @@ def _mark(arguments: Namespace) -> None:
 
 
 def _share(arguments: Namespace) -> None:
-    from econkit.coursework.marks.shares import deal_shares
+    from econkit.coursework.marks.sharing.shares import deal_shares
 
     choice = arguments.questions, arguments.students, arguments.names
     for file, dealt in deal_shares(arguments.folder, arguments.files, *choice).items():
@@ -188,7 +188,7 @@ def _share(arguments: Namespace) -> None:
 
 
 def _merge(arguments: Namespace) -> None:
-    from econkit.coursework.marks.merge import merge
+    from econkit.coursework.marks.sharing.merge import merge
     from econkit.coursework.marks.terminal import show_published
 
     _remember_rubric_option(arguments)
@@ -196,7 +196,7 @@ def _merge(arguments: Namespace) -> None:
 
 
 def _export(arguments: Namespace) -> None:
-    from econkit.coursework.marks.export import export
+    from econkit.coursework.marks.handback.export import export
     from econkit.coursework.marks.terminal import show_exported
 
     _remember_rubric_option(arguments)
@@ -205,7 +205,7 @@ def _export(arguments: Namespace) -> None:
 
 
 def _report(arguments: Namespace) -> None:
-    from econkit.coursework.marks.term_report import PAGE, TABLE, report
+    from econkit.coursework.marks.reports.term_report import PAGE, TABLE, report
     from econkit.coursework.marks.terminal import show_term
 
     output = arguments.output

@@ -17,14 +17,14 @@ from econkit.coursework.intake.roster import NO_IDS, Roster, read_roster, rememb
 from econkit.coursework.intake.timing import add_timing
 from econkit.coursework.intake.wording import handed_out, with_record
 from econkit.coursework.limits import CELL_SECONDS
-from econkit.coursework.marks.advice import safe_advice
-from econkit.coursework.marks.automatic import score_all
-from econkit.coursework.marks.copies import take_own_sheet
 from econkit.coursework.marks.folder import MarksFolder, open_folder, rewritten
 from econkit.coursework.marks.gradebook import Published, publish, refresh_sheet
+from econkit.coursework.marks.judging.advice import safe_advice
+from econkit.coursework.marks.judging.automatic import score_all
 from econkit.coursework.marks.marking import settlement
 from econkit.coursework.marks.results import Results, save
 from econkit.coursework.marks.showing import shelves_for
+from econkit.coursework.marks.spreadsheet.copies import take_own_sheet
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.coursework.running.runner import Runner
 from econkit.errors import EconkitError

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from econkit.coursework.authoring.master import read_master
-from econkit.coursework.marks.automatic import score_all
+from econkit.coursework.marks.judging.automatic import score_all
 from econkit.coursework.notebook import parse
 from econkit.coursework.running.runner import Runner
 

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import openpyxl
 
 from econkit.cli import main
-from econkit.coursework.marks.automatic import Scored
+from econkit.coursework.marks.judging.automatic import Scored
 from econkit.coursework.marks.results import Part
 from tests.coursework.classroom import Work, read_csv, write_master
 

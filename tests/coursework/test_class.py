@@ -9,7 +9,7 @@ import pytest
 
 from econkit.cli import main
 from econkit.coursework import Personal
-from econkit.coursework.marks.scoring import score
+from econkit.coursework.marks.judging.scoring import score
 from econkit.coursework.running.runner import Runner
 from tests.coursework.classroom import (
     DIVIDED_BY_T,
@@ -260,7 +260,7 @@ def test_an_interrupted_run_resumes(room, runs, monkeypatch, graded):
         return score(attempt, reports)
 
     with monkeypatch.context() as patch:
-        patch.setattr("econkit.coursework.marks.automatic.score", press_control_c)
+        patch.setattr("econkit.coursework.marks.judging.automatic.score", press_control_c)
         with pytest.raises(AssertionError, match="130"):
             grade(room)
     assert main(["export", str(room / "marks"), "--into", str(room / "canvas.csv")]) == 1

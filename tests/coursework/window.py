@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl
 
 from bs4 import BeautifulSoup
 
-from econkit.coursework.marks.scripts import FolderPile
-from econkit.coursework.marks.shares import SharePile
+from econkit.coursework.marks.sharing.scripts import FolderPile
+from econkit.coursework.marks.sharing.shares import SharePile
 from econkit.coursework.screen.actions import Action, act
 from econkit.coursework.screen.desk import Desk
 from econkit.coursework.screen.views import Place, regions

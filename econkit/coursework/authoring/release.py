@@ -12,8 +12,8 @@ from econkit.coursework.authoring.keys import Keys, keys_for
 from econkit.coursework.authoring.master import HIDDEN, Master, read_master
 from econkit.coursework.authoring.privacy import check_privacy
 from econkit.coursework.authoring.solutions import MARKER
+from econkit.coursework.marks.judging.scoring import Attempt, exhibits, prepare, score
 from econkit.coursework.marks.results import Part
-from econkit.coursework.marks.scoring import Attempt, exhibits, prepare, score
 from econkit.coursework.notebook import Cell, opening, parse
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.coursework.running.recognition import misnamed

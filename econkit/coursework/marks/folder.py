@@ -18,7 +18,7 @@ from econkit.coursework.marks.results import (
     results_from,
     save,
 )
-from econkit.coursework.marks.sheet import SHEET
+from econkit.coursework.marks.spreadsheet.sheet import SHEET
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
 

@@ -8,15 +8,15 @@ from io import StringIO
 from operator import itemgetter
 from typing import Any
 
-from econkit.coursework.marks.copies import mention_waiting_copies, take_own_sheet
+from econkit.coursework.marks.deadlines.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.folder import GRADEBOOK, HISTORY, MarksFolder
-from econkit.coursework.marks.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.ledger import MARK, Ledger, Work
 from econkit.coursework.marks.marking import apply_marks, conflict_note, in_words, settlement
 from econkit.coursework.marks.pages import write_pages
 from econkit.coursework.marks.results import SUPERSEDED, Entry, Results
 from econkit.coursework.marks.rubric import MASTER, Rubric, Ticks
-from econkit.coursework.marks.sheet import SHEET, write_sheet
+from econkit.coursework.marks.spreadsheet.copies import mention_waiting_copies, take_own_sheet
+from econkit.coursework.marks.spreadsheet.sheet import SHEET, write_sheet
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
 

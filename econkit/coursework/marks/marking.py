@@ -4,7 +4,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from math import isclose, isfinite
 
-from econkit.coursework.marks.lateness import Deadlines, stated_terms
+from econkit.coursework.marks.deadlines.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.ledger import (
     ACCEPTED,
     COMMENT,

@@ -13,7 +13,6 @@ from typing import Any
 
 from econkit.coursework.marks.ledger import COMMENT, MARK, SETTLE, Change, Ledger, Work
 from econkit.coursework.marks.marking import fingerprint
-from econkit.coursework.marks.reference import Reference, as_text, trace
 from econkit.coursework.marks.results import (
     SUPERSEDED,
     Results,
@@ -22,6 +21,7 @@ from econkit.coursework.marks.results import (
     save,
     stored_path,
 )
+from econkit.coursework.marks.spreadsheet.reference import Reference, as_text, trace
 from econkit.drafts import replacing
 
 ORIGINALS = "backups/format-1"

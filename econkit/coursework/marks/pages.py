@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from econkit.coursework.marks.folder import REPORT, MarksFolder
-from econkit.coursework.marks.marked_work import Teller, is_withheld
-from econkit.coursework.marks.overview import Summary
+from econkit.coursework.marks.handback.marked_work import Teller, is_withheld
+from econkit.coursework.marks.reports.overview import Summary
 from econkit.coursework.marks.results import Entry, Results, load, save
 from econkit.coursework.marks.templating import macro, template
 from econkit.drafts import replacing

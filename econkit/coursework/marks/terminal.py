@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from econkit.coursework.marks.deadline import Stated
-from econkit.coursework.marks.export import Exported
+from econkit.coursework.marks.deadlines.deadline import Stated
 from econkit.coursework.marks.gradebook import Published
+from econkit.coursework.marks.handback.export import Exported
+from econkit.coursework.marks.reports.term import Term
 from econkit.coursework.marks.results import NEEDS_ATTENTION, SUPERSEDED, UNFINISHED, Results
-from econkit.coursework.marks.term import Term
 
 IDS_SHOWN = 8
 

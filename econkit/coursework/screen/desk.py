@@ -8,7 +8,7 @@ from econkit.coursework.marks.ledger import ITEM, MARK, SETTLE, Change, latest
 from econkit.coursework.marks.marking import apply_history, fingerprint, settlement, version
 from econkit.coursework.marks.results import NEEDS_ATTENTION, Entry, Part, Settlement
 from econkit.coursework.marks.rubric import Rubric, Ticks, follow_master
-from econkit.coursework.marks.scripts import Pile
+from econkit.coursework.marks.sharing.scripts import Pile
 
 MOST_COMMENTS = 50
 

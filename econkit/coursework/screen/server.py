@@ -19,7 +19,7 @@ from tornado.web import HTTPError, authenticated
 from traitlets.config import Config
 
 from econkit.coursework.marks.marking import fingerprint
-from econkit.coursework.marks.merge import merge
+from econkit.coursework.marks.sharing.merge import merge
 from econkit.coursework.screen.actions import Action, act
 from econkit.coursework.screen.desk import Desk
 from econkit.coursework.screen.views import TEMPLATES, Place, regions

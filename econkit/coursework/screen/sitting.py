@@ -4,11 +4,11 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from econkit.coursework.marks.copies import take_own_sheet
 from econkit.coursework.marks.folder import open_folder
-from econkit.coursework.marks.merge import merge
-from econkit.coursework.marks.scripts import FolderPile, Pile
-from econkit.coursework.marks.shares import SharePile, is_share
+from econkit.coursework.marks.sharing.merge import merge
+from econkit.coursework.marks.sharing.scripts import FolderPile, Pile
+from econkit.coursework.marks.sharing.shares import SharePile, is_share
+from econkit.coursework.marks.spreadsheet.copies import take_own_sheet
 from econkit.coursework.screen.desk import Desk
 from econkit.coursework.screen.server import serve
 from econkit.errors import EconkitError

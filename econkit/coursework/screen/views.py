@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from econkit import markup
-from econkit.coursework.marks.anonymity import anonymous_part, anonymous_passages
 from econkit.coursework.marks.ledger import ACCEPTED, rivals
 from econkit.coursework.marks.marking import fingerprint, in_words, version
 from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.results import Entry, Part
 from econkit.coursework.marks.rubric import Ticks, guidance
+from econkit.coursework.marks.sharing.anonymity import anonymous_part, anonymous_passages
 from econkit.coursework.screen.desk import Desk, is_waiting
 from econkit.errors import EconkitError
 

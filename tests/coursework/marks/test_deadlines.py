@@ -8,7 +8,7 @@ import pytest
 
 from econkit import EconkitError
 from econkit.coursework.clock import read_time
-from econkit.coursework.marks.penalty import read_policy
+from econkit.coursework.marks.deadlines.penalty import read_policy
 from tests.coursework.classroom import read_csv
 from tests.coursework.intake.test_blackboard import GRADES, attempt
 from tests.coursework.marks.test_export import ANN, CANVAS

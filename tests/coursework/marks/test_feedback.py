@@ -14,9 +14,9 @@ from bs4 import BeautifulSoup
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from econkit.coursework.marks.advice import safe_advice
 from econkit.coursework.marks.folder import open_folder
-from econkit.coursework.marks.inert import InertCell, fenced
+from econkit.coursework.marks.handback.inert import InertCell, fenced
+from econkit.coursework.marks.judging.advice import safe_advice
 from econkit.coursework.marks.ledger import MARK, Change
 from econkit.coursework.marks.marking import version
 from econkit.coursework.marks.rubric import Rubric, Ticks

@@ -15,9 +15,9 @@ from zipfile import ZipFile
 import pytest
 
 from econkit.coursework.authoring.master import read_master
-from econkit.coursework.marks import automatic
 from econkit.coursework.marks.album import Album
-from econkit.coursework.marks.byhand import in_writing
+from econkit.coursework.marks.judging import automatic
+from econkit.coursework.marks.judging.byhand import in_writing
 from econkit.coursework.marks.marking import version
 from econkit.coursework.notebook import parse
 from econkit.coursework.running.recognition import recognise

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import read_master
-from econkit.coursework.marks.scoring import ROUNDED, prepare, score
+from econkit.coursework.marks.judging.scoring import ROUNDED, prepare, score
 from econkit.coursework.notebook import Cell, parse, typed_ids
 from econkit.coursework.running.capture import decode, encode
 from econkit.coursework.running.records import Report

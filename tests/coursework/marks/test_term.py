@@ -8,7 +8,8 @@ from zipfile import ZipFile
 import pytest
 
 from econkit.coursework.intake.roster import Roster, Student
-from econkit.coursework.marks.overview import Summary
+from econkit.coursework.marks.reports.overview import Summary
+from econkit.coursework.marks.reports.term import ProblemSet, Term
 from econkit.coursework.marks.results import (
     MARKED,
     NEEDS_ATTENTION,
@@ -19,7 +20,6 @@ from econkit.coursework.marks.results import (
     Results,
 )
 from econkit.coursework.marks.templating import template
-from econkit.coursework.marks.term import ProblemSet, Term
 from tests.coursework.classroom import read_csv
 
 

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from econkit.coursework.marks.album import Album
-from econkit.coursework.marks.anonymity import hide_name
-from econkit.coursework.marks.byhand import in_writing
+from econkit.coursework.marks.judging.byhand import in_writing
 from econkit.coursework.marks.results import Entry
+from econkit.coursework.marks.sharing.anonymity import hide_name
 from econkit.coursework.running.recognition import recognise
 from econkit.coursework.running.written import written_answer
 from tests.coursework.window import Window

@@ -11,14 +11,14 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from econkit.coursework.marks.ledger import ACCEPTED, COMMENT, MARK, SETTLE, Change
-from econkit.coursework.marks.reference import (
+from econkit.coursework.marks.spreadsheet.reference import (
     Reference,
     as_text,
     owner_trace,
     read_only_trace,
     trace,
 )
-from econkit.coursework.marks.sheet import AUTOMATIC, FILES, TYPED_IN, WRITTEN
+from econkit.coursework.marks.spreadsheet.sheet import AUTOMATIC, FILES, TYPED_IN, WRITTEN
 from econkit.coursework.notebook import normal_id
 from econkit.errors import EconkitError
 

@@ -9,9 +9,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from econkit.coursework.intake.platforms import UNNAMED, origin
 from econkit.coursework.intake.roster import Student, is_same_person
-from econkit.coursework.marks.feedback_notebook import feedback_notebook
 from econkit.coursework.marks.folder import MarksFolder
-from econkit.coursework.marks.marked_work import Teller
+from econkit.coursework.marks.handback.feedback_notebook import feedback_notebook
+from econkit.coursework.marks.handback.marked_work import Teller
 from econkit.coursework.marks.pages import page_name
 from econkit.coursework.marks.results import Entry, Results
 from econkit.drafts import replacing

@@ -9,10 +9,8 @@ from pathlib import Path
 from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.marks.album import Album
-from econkit.coursework.marks.byhand import in_output, in_writing
-from econkit.coursework.marks.responses import Response
-from econkit.coursework.marks.results import Part
-from econkit.coursework.marks.scoring import (
+from econkit.coursework.marks.judging.byhand import in_output, in_writing
+from econkit.coursework.marks.judging.scoring import (
     Attempt,
     could_gain,
     exhibits,
@@ -21,6 +19,8 @@ from econkit.coursework.marks.scoring import (
     responses,
     score,
 )
+from econkit.coursework.marks.responses import Response
+from econkit.coursework.marks.results import Part
 from econkit.coursework.notebook import Cell
 from econkit.coursework.running.exhibits import Exhibit
 from econkit.coursework.running.records import Job, Report, as_json

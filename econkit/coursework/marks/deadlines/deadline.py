@@ -7,9 +7,9 @@ from pathlib import Path
 from econkit.coursework.clock import in_words, now, read_time
 from econkit.coursework.intake.listing import plain
 from econkit.coursework.intake.roster import Roster, Student, remembered_roster
+from econkit.coursework.marks.deadlines.lateness import ON_TIME, Deadlines, Ruling, stated_terms
 from econkit.coursework.marks.folder import open_folder
 from econkit.coursework.marks.gradebook import Published, publish
-from econkit.coursework.marks.lateness import ON_TIME, Deadlines, Ruling, stated_terms
 from econkit.coursework.marks.people import everyone, find_student, is_of
 from econkit.coursework.marks.results import Results, Timing
 from econkit.errors import EconkitError

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import mean, median
 
 from econkit.coursework.intake.roster import Roster
-from econkit.coursework.marks.cohort import Cohort, Person
-from econkit.coursework.marks.overview import Mistake, QuestionMarks, Summary
+from econkit.coursework.marks.reports.cohort import Cohort, Person
+from econkit.coursework.marks.reports.overview import Mistake, QuestionMarks, Summary
 from econkit.coursework.marks.results import NO_SUBMISSION, Entry
 
 NOT_LISTED = "not on the roster"

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from econkit.coursework.marks.copies import take_own_sheet, take_sheet
 from econkit.coursework.marks.folder import MarksFolder, open_folder
 from econkit.coursework.marks.gradebook import Published, publish
 from econkit.coursework.marks.ledger import COMMENT, ITEM, MARK, Change, standing
 from econkit.coursework.marks.marking import in_words, version
 from econkit.coursework.marks.results import Results
-from econkit.coursework.marks.shares import is_share, take_share
-from econkit.coursework.marks.sheet import SHEET
+from econkit.coursework.marks.sharing.shares import is_share, take_share
+from econkit.coursework.marks.spreadsheet.copies import take_own_sheet, take_sheet
+from econkit.coursework.marks.spreadsheet.sheet import SHEET
 from econkit.errors import EconkitError
 
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from econkit.coursework.intake.listing import Listing, plain
 from econkit.coursework.intake.platforms import PLATFORMS
-from econkit.coursework.marks.copies import WORKBOOKS
 from econkit.coursework.marks.results import Results
+from econkit.coursework.marks.spreadsheet.copies import WORKBOOKS
 from econkit.data import decode
 from econkit.errors import EconkitError
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from econkit.coursework.marks.edits import Cells, SheetReader
 from econkit.coursework.marks.folder import MarksFolder
 from econkit.coursework.marks.ledger import MARK, Change, latest
 from econkit.coursework.marks.migration import OldFolder
-from econkit.coursework.marks.reference import Reference
 from econkit.coursework.marks.rubric import Rubric, Ticks
-from econkit.coursework.marks.sheet import SHEET
+from econkit.coursework.marks.spreadsheet.edits import Cells, SheetReader
+from econkit.coursework.marks.spreadsheet.reference import Reference
+from econkit.coursework.marks.spreadsheet.sheet import SHEET
 from econkit.errors import EconkitError
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")

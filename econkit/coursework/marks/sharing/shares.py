@@ -14,8 +14,6 @@ from itertools import product
 from pathlib import Path
 
 from econkit.coursework.intake.roster import Roster, remembered_roster
-from econkit.coursework.marks.anonymity import anonymous_part, anonymous_passages
-from econkit.coursework.marks.copies import take_own_sheet
 from econkit.coursework.marks.folder import MarksFolder, hide_from_git, open_folder
 from econkit.coursework.marks.ledger import (
     COMMENT,
@@ -31,7 +29,9 @@ from econkit.coursework.marks.marking import apply_marks, check_value, fingerpri
 from econkit.coursework.marks.people import everyone, find_student, is_of
 from econkit.coursework.marks.responses import Passage, passages_from, response_from
 from econkit.coursework.marks.results import FORMAT, Entry, Results, results_from
-from econkit.coursework.marks.scripts import FolderPile, Script
+from econkit.coursework.marks.sharing.anonymity import anonymous_part, anonymous_passages
+from econkit.coursework.marks.sharing.scripts import FolderPile, Script
+from econkit.coursework.marks.spreadsheet.copies import take_own_sheet
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
 

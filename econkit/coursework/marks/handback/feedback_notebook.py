@@ -6,8 +6,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from econkit.coursework.marks.inert import InertCell, fenced
-from econkit.coursework.marks.marked_work import MarkedWork, Verdict
+from econkit.coursework.marks.handback.inert import InertCell, fenced
+from econkit.coursework.marks.handback.marked_work import MarkedWork, Verdict
 from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.templating import macro
 from econkit.coursework.notebook import KERNEL

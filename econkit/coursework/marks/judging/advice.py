@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from econkit.coursework.marks.scoring import ROUNDED
+from econkit.coursework.marks.judging.scoring import ROUNDED
 from econkit.exercises import Choice, Function, Number, Question
 from econkit.exercises.values import as_parts
 

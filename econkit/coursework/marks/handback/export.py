@@ -17,6 +17,7 @@ from econkit.coursework.intake.roster import (
     remembered_roster,
     students,
 )
+from econkit.coursework.marks.deadlines.lateness import Deadlines, stated_terms
 from econkit.coursework.marks.folder import (
     BACKUPS,
     PARCELS,
@@ -26,11 +27,8 @@ from econkit.coursework.marks.folder import (
     rewritten,
 )
 from econkit.coursework.marks.gradebook import publish
-from econkit.coursework.marks.lateness import Deadlines, stated_terms
-from econkit.coursework.marks.pages import page_name, page_stamps
-from econkit.coursework.marks.parcel import Parcel, write_parcel
-from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Results
-from econkit.coursework.marks.upload import (
+from econkit.coursework.marks.handback.parcel import Parcel, write_parcel
+from econkit.coursework.marks.handback.upload import (
     decimal_mark,
     find_column,
     platform_number,
@@ -38,6 +36,8 @@ from econkit.coursework.marks.upload import (
     stated_maximum,
     upload,
 )
+from econkit.coursework.marks.pages import page_name, page_stamps
+from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Results
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.drafts import replacing
 from econkit.errors import EconkitError

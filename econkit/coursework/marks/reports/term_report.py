@@ -7,12 +7,12 @@ from econkit.coursework.intake.roster import Roster, remembered_roster
 from econkit.coursework.marks.folder import hide_from_git, open_folder
 from econkit.coursework.marks.gradebook import as_cell, as_csv, publish
 from econkit.coursework.marks.marking import apply_marks
-from econkit.coursework.marks.overview import Summary
 from econkit.coursework.marks.pages import write_page
+from econkit.coursework.marks.reports.overview import Summary
+from econkit.coursework.marks.reports.term import SLIP, ProblemSet, Term
 from econkit.coursework.marks.results import Results
-from econkit.coursework.marks.sheet import SHEET
+from econkit.coursework.marks.spreadsheet.sheet import SHEET
 from econkit.coursework.marks.templating import template
-from econkit.coursework.marks.term import SLIP, ProblemSet, Term
 from econkit.drafts import replacing
 from econkit.errors import EconkitError
 

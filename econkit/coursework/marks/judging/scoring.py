@@ -13,11 +13,17 @@ import numpy as np
 
 from econkit.coursework.authoring.keys import Keys
 from econkit.coursework.authoring.master import Master
-from econkit.coursework.marks import doubts
-from econkit.coursework.marks.following import Basis, Footing, Version, own_basis, versions_of
+from econkit.coursework.marks.judging import doubts
+from econkit.coursework.marks.judging.following import (
+    Basis,
+    Footing,
+    Version,
+    own_basis,
+    versions_of,
+)
+from econkit.coursework.marks.judging.transcripts import response_to, spelt_out, transcript
 from econkit.coursework.marks.responses import Response
 from econkit.coursework.marks.results import Part
-from econkit.coursework.marks.transcripts import response_to, spelt_out, transcript
 from econkit.coursework.notebook import Cell, writable
 from econkit.coursework.running.capture import decode, encode
 from econkit.coursework.running.exhibits import Exhibit, best_exhibit

@@ -12,15 +12,15 @@ from openpyxl.utils import get_column_letter
 
 from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.marks.marking import settlement, version
-from econkit.coursework.marks.reference import (
+from econkit.coursework.marks.results import NEEDS_ATTENTION, Entry, Part, Results
+from econkit.coursework.marks.rubric import Rubric
+from econkit.coursework.marks.spreadsheet.reference import (
     Reference,
     as_text,
     owner_trace,
     read_only_trace,
     trace,
 )
-from econkit.coursework.marks.results import NEEDS_ATTENTION, Entry, Part, Results
-from econkit.coursework.marks.rubric import Rubric
 from econkit.coursework.notebook import writable
 
 Row = dict[str, str | float | None]

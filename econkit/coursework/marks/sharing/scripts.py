@@ -8,12 +8,12 @@ from typing import Protocol
 from econkit.coursework.intake.archive import Received
 from econkit.coursework.limits import NOTEBOOK_PHOTOGRAPHS
 from econkit.coursework.marks.album import Album
-from econkit.coursework.marks.anonymity import anonymous_passages, hide_name
 from econkit.coursework.marks.confidential import read_key_values, read_model_answer
 from econkit.coursework.marks.folder import LEDGER, NotGraded
 from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.marks.responses import Passage, Response, read_prompt, read_response
 from econkit.coursework.marks.results import Entry, Results, load, results_from, stored_path
+from econkit.coursework.marks.sharing.anonymity import anonymous_passages, hide_name
 from econkit.coursework.notebook import REVIEW_TAG
 from econkit.errors import EconkitError
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from econkit.coursework.clock import in_words, span_in_words
+from econkit.coursework.marks.deadlines.penalty import Policy, read_policy
 from econkit.coursework.marks.ledger import Ledger
-from econkit.coursework.marks.penalty import Policy, read_policy
 from econkit.coursework.marks.results import Entry, Timing
 
 ON_TIME = "on time"

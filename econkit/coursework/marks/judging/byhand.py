@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from econkit.coursework.limits import PHOTOGRAPHS
 from econkit.coursework.marks.album import Album
-from econkit.coursework.marks.doubts import LOST_TO
+from econkit.coursework.marks.judging.doubts import LOST_TO
 from econkit.coursework.marks.marking import fingerprint
 from econkit.coursework.marks.responses import Passage, Response, as_outputs
 from econkit.coursework.marks.results import Part

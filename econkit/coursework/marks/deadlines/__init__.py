@@ -1,0 +1,1 @@
+"""The deadline, extensions and the late penalty."""

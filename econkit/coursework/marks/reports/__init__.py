@@ -1,0 +1,1 @@
+"""How a class did, on one problem set and across several."""
