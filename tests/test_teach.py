@@ -11,9 +11,8 @@ from nbclient import NotebookClient
 
 import econkit.course
 
-GUIDE = (Path(__file__).parent.parent / "docs/instructors.md").read_text(encoding="utf-8")
-SECTION = GUIDE.partition("## Add your own exercises and explorers")[2]
-FILE, *CELLS = re.findall(r"```python\n(.*?)```", SECTION, re.DOTALL)
+GUIDE = (Path(__file__).parent.parent / "docs/instructors/exercises.md").read_text(encoding="utf-8")
+FILE, *CELLS = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
 
 
 def test_the_guides_example_works_as_it_is_printed(tmp_path):
