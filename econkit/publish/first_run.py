@@ -1,5 +1,6 @@
 """Run a notebook that was saved with no outputs, so that the book can show them."""
 
+import os
 import posixpath
 import re
 from pathlib import Path
@@ -30,6 +31,7 @@ def with_outputs(_: Path, name: str, notebook: Any, files: list[str]) -> Any:
         file.open().close()
     # With no folders to search, the only kernel is this Python.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    kernel.transport = "ipc" if os.name == "posix" else "tcp"  # a kernel warns of an open port
     NotebookClient(
         notebook,
         kernel,
