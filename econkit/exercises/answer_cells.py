@@ -10,13 +10,9 @@ from typing import Any
 from econkit.exercises.feedback import Feedback
 from econkit.exercises.reading import left_over
 from econkit.exercises.slips import last_step_in, line_at, plain_words
+from econkit.exercises.unreadable import explain_unreadable
 
 CHECK = re.compile(r"""^[^#\n]*\bek\.check\(\s*["']([^"']+)["']""", re.MULTILINE)
-UNREADABLE = (
-    "Python cannot read this line. Write every product with * or @, a power with ** and a "
-    "transpose with .T. Close every bracket and quotation mark, and indent the lines of a "
-    "function alike."
-)
 
 
 def labels_in(source: str) -> list[str]:
@@ -43,7 +39,8 @@ class Notebook:
         if not (result and labels_in(result.info.raw_cell)):
             return
         if isinstance(error := result.error_before_exec, SyntaxError):
-            display(Feedback(False, UNREADABLE, line=(error.text or "").strip()))
+            line = (error.text or "").strip()
+            display(Feedback(False, explain_unreadable(line), line=line))
         elif error := result.error_in_exec:
             place = last_step_in(self.names, error)
             if place and (advice := plain_words(place, error)):

@@ -15,6 +15,8 @@ from executing import Source
 
 from econkit.errors import EconkitError, did_you_mean, listing
 from econkit.exercises.feedback import UNATTEMPTED, Feedback
+from econkit.exercises.unknown_names import explain_unknown, in_numpy
+from econkit.exercises.unreadable import LEFT_DOTS
 from econkit.exercises.values import RESULT_PARTS, is_blank
 
 CARET = "In Python, ^ is not a power. Use two asterisks, as in x**2."
@@ -23,7 +25,6 @@ ONE_TRUTH = (
     "The words and, or, not and if take one True or False, and so does a chain such as a < y < b. "
     "For a whole array write (a < y) & (y < b), with & for and, | for or, and ~ for not."
 )
-IMPORTS = {"np": "import numpy as np", "stats": "from scipy import stats"}
 TRUTH_JUMPS = ("IF_TRUE", "IF_FALSE", "OR_POP")
 LONGEST_MESSAGE = 600
 
@@ -80,7 +81,7 @@ def plain_words(place: TracebackType, error: BaseException) -> str | None:
     """What went wrong at `place`, if it is one of the usual slips."""
     frame, running = place.tb_frame, Source.executing(place)
     if isinstance(error, NameError) and error.name:
-        return _unknown_name(error.name, getattr(running.node, "parent", None), frame)
+        return explain_unknown(error.name, running.node, frame)
     if isinstance(error, EconkitError):
         return None  # it is in plain words already
     if isinstance(error, ValueError) and _is_truth_test(place):
@@ -91,26 +92,6 @@ def plain_words(place: TracebackType, error: BaseException) -> str | None:
     with suppress(Exception):  # an operand may fail when it is worked out a second time
         return _failed_operation(running.node, frame, error)
     return None
-
-
-def _unknown_name(name: str, around: ast.AST | None, frame: FrameType) -> str:
-    unset = f"Nothing called {name} has been set."
-    if name in IMPORTS:
-        return f"{unset} Run the sitting's first cell, or the line: {IMPORTS[name]}"
-    match around:
-        case ast.Assign() if name.lower() in ("a", "b", "c", "d"):
-            return f'{unset} To choose an option, put its letter in quotation marks: "{name}".'
-        case ast.Call(ast.Name(called)) if called == name:
-            function = "log" if name == "ln" else name
-            for prefix, module in [("np", np), ("np.linalg", np.linalg)]:
-                if function in dir(module):
-                    return f"{unset} Write {prefix}.{function}."
-        case ast.Attribute(_, "cdf" | "ppf" | "sf" | "pdf"):
-            return f"{unset} Distributions are in stats, as in stats.norm.cdf and stats.t.ppf."
-    if name == "I":
-        return f"{unset} The identity matrix with T rows is np.eye(T)."
-    known = [known for known in frame.f_locals if not known.startswith("_")]
-    return unset + (did_you_mean(name, known) or " Work it out on a line above this one.")
 
 
 def _is_truth_test(place: TracebackType) -> bool:
@@ -134,6 +115,10 @@ def _failed_operation(node: ast.AST | None, frame: FrameType, error: BaseExcepti
         return ", and ".join(f"{name} is {_shape(x)}" for name, x in arrays if np.ndim(x))
 
     match node:
+        case ast.BinOp(ast.Constant(dots)) | ast.Call(ast.Constant(dots)) if dots is ...:
+            return LEFT_DOTS
+        case ast.Subscript(ast.Constant(dots)) if dots is ...:
+            return LEFT_DOTS
         case ast.BinOp(left, _, right) if callable(value(left)) or callable(value(right)):
             name = ast.unparse(left if callable(value(left)) else right)
             return f"{name} is a function. Call it, with brackets: {name}(...)."
@@ -165,6 +150,8 @@ def _missing_part(name: str, owner: Any, part: str) -> str:
         return f"{name} is a numpy array, and .{part} belongs to pandas."
     known = [known for known in dir(owner) if not known.startswith("_")]
     missing = f"{name} has no .{part}."
+    if owner is np and (function := in_numpy(part)):
+        return f"{missing} Write {function}."
     if is_dataclass(owner):  # a fit or a test, whose parts have other names in other software
         usual = [f".{x}" for x in [*RESULT_PARTS, "rsquared", "ssr", "resid"] if x in known]
         missing += f" Its parts include {listing(usual)}." if usual else ""

@@ -16,6 +16,18 @@ CASES = [
     ("4.1", "answer = np.ones(2) @ V", "takes V from an earlier cell"),
     ("3.1", "answer = X'X", "a transpose with .T"),
     ("1.1", "x = 4\nanswer = 3x", "every product with *"),
+    ("1.1", "answer = e**0.5", "np.exp(x)"),
+    ("1.1", "answer = 2 * pi", "Write np.pi."),
+    ("1.1", "answer = sqrt(2)", "Write np.sqrt."),
+    ("1.1", "answer = npp.sqrt(2)", "Did you mean 'np'?"),
+    ("1.1", "answer = math.log(2)", "Write np.log."),
+    ("1.1", "answer = n + 1", "Work it out on a line above"),  # neither np nor In is meant
+    ("1.1", 'men = ek.load("wage2")\nanswer = men[educ].mean()', 'marks: "educ"'),
+    ("1.1", "answer = np.mean(wage)", 'men["wage"]'),
+    ("1.P1", "answer = “b”", "curly"),
+    ("1.1", "answer = 30%", "per cent sign"),
+    ("1.1", "answer = ...81", "Delete all three"),
+    ("1.1", "answer = ...-81", "Delete all three"),
     ("4.1", "answer = (25 - k + 12) * 10 / 25", "Correct."),
     ("4.1", "k = 17\nanswer = sum(j for j in range(k)) / 7", "does not match"),
 ]

@@ -10,6 +10,7 @@ from nbclient import NotebookClient
 
 import econkit as ek
 from econkit.exercises import Function, Number
+from econkit.exercises.unreadable import explain_unreadable
 
 SLOPES = Function(
     lambda X, y: np.linalg.solve(X.T @ X, X.T @ y),
@@ -163,6 +164,13 @@ def test_the_students_line_is_shown_as_text():
     [
         (lambda X, y: inv(X.T @ X), "Write np.linalg.inv.", "arguments"),  # noqa: F821
         (lambda X, y: ln(y), "Write np.log.", "Did you mean"),  # noqa: F821
+        (lambda X, y: np.ln(y), "Write np.log.", "Did you mean"),
+        (lambda X, y: Sqrt(y), "Write np.sqrt.", "Did you mean"),  # noqa: F821
+        (lambda X, y: e ^ y, "np.exp(x)", "Did you mean"),  # noqa: F821
+        (lambda X, y: e @ e, "Work it out", "np.e"),  # noqa: F821
+        (lambda X, y: sum(e**2), "residuals", "Did you mean"),  # noqa: F821
+        (lambda X, y: labelled(X, y)[educ], 'marks: "educ"', "Work it out"),  # noqa: F821
+        (lambda X, y: y[t], "Work it out", "quotation"),  # noqa: F821
         (lambda X, y: I - X, "np.eye(T)", "Did you mean"),  # noqa: F821
         (lambda X, y: norm.cdf(y), "stats.norm.cdf", "linalg"),  # noqa: F821
         (lambda X, y: stats.t.cdf(y), "from scipy import stats", "Did you"),  # noqa: F821
@@ -204,3 +212,23 @@ def test_an_outside_variable_is_named_before_the_shapes_that_it_upsets():
 )
 def test_an_answer_of_the_wrong_form_is_told_what_to_do(key, answer, words):
     assert words in Number(key).judge(answer).message
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('answer = "b”', "curly"),
+        ("answer = (5%, 10 %)  # two", "per cent"),
+        ("answer = 81...", "three dots"),
+        ("answer = ..81", "three dots"),
+        ('answer = ... "b"', "three dots"),
+        ("answer = $30", "currency"),
+        ("answer = −2 × 3", "minus sign. Delete it, and type - here in the cell. Multiply"),
+        ("answer = x²", "x**2"),
+        ("fit = ek.ols(wage ~ educ, men)", '"wage ~ educ"'),
+        ("answer = 3x  # “30%” of...", "every product"),
+        ('answer = f("y ~ x", ..., 7 % 2', "every product"),
+    ],
+)
+def test_an_unreadable_line_is_told_its_own_fault(line, words):
+    assert words in explain_unreadable(line)
