@@ -23,8 +23,11 @@ LONGEST_SOURCE = 2_000_000
 
 # What a release adds to the master's own text.
 PLACEHOLDER = "YOUR ANSWER HERE"
-NOTE = "*{}. Double-click the next cell, and write your answer in it.*"
-ANY_NOTE = re.compile(re.escape(NOTE).replace(r"\{\}", r"[\d.]+ points?"))
+WRITE = "Double-click the next cell, and write your answer in it."
+NO_CURSOR = " If no cursor shows, click inside its text first."
+NOTE = f"*{{}}. {WRITE}{NO_CURSOR}*"
+# A handout from 0.1.0 lacks the last sentence.
+ANY_NOTE = re.compile(rf"\*[\d.]+ points?\. {re.escape(WRITE)}(?:{re.escape(NO_CURSOR)})?\*")
 HANDING_IN = """\
 ## Before you hand in
 

@@ -43,7 +43,7 @@ from econkit.coursework.running.findings import (
     findings_in,
 )
 from econkit.coursework.running.plan import Standing, job_for, readings, work_on
-from econkit.coursework.running.recognition import recognise
+from econkit.coursework.running.recognition import recognise, sections
 from econkit.coursework.running.runner import Runner
 from econkit.coursework.running.sandbox import BEING_MARKED
 from econkit.coursework.running.written import written_answer
@@ -54,6 +54,10 @@ from econkit.exercises.values import NotNumbers, as_parts, describe
 WRITTEN, FUNCTION, LETTER = "a written answer", "a function", "one letter of "
 OUTPUT = "a figure, a table or other output"
 UNSEEN = f"is {OUTPUT}. Check for yourself that it is there."
+NOT_RUN = (
+    "has not been set by any cell that has run. If Run All stopped at a red error, run the cells "
+    "below it yourself. Keep the name that was given."
+)
 WORTH = re.compile(r"# [\d.]+ points?$", re.MULTILINE)
 
 PUT_BACK = """
@@ -119,7 +123,7 @@ def review(
     coded = {name: form for name, form in expected.items() if form not in (WRITTEN, OUTPUT)}
     outputs = [name for name, form in expected.items() if form == OUTPUT]
     outline = _outline(saved if any(cell.released for cell in saved) else cells, expected)
-    cells = recognise(outline, cells)
+    cells = recognise(outline, cells if cells is saved else ran + _not_run(outline, saved, ran))
     data = DataFiles(Path.cwd(), {name: files[name] for name in files if Path(name).is_file()})
     work, seen, ran_so_far = work_on(outline, cells), [], []
 
@@ -145,16 +149,41 @@ def review(
                 problems[name] = UNSEEN
         if not any(problems[name] and work[name] for name in [*coded, *outputs]):
             break
+    if cells and not saved:  # a cell that has not run is out of sight
+        problems |= {name: NOT_RUN for name in coded if not _is_reached(name, cells)}
     for name in (name for name, form in expected.items() if form == WRITTEN):
         problems[name] = _written_problem(saved, expected, name)
     _print_report(problems, outline, saved)
 
 
 def _is_up_to_date(saved: Sequence[Cell], ran: Sequence[Cell]) -> bool:
-    """Whether the saved file is the one to check: all its code has run here, or no ID has."""
-    run_here = {cell.source.strip() for cell in ran} | {""}
-    code = [c.source.strip() for c in saved if c.kind == "code" and REVIEW_CALL not in c.source]
-    return bool(saved) and (not typed_ids(ran) or run_here.issuperset(code))
+    """Whether the saved file is the one to check.
+
+    It is if all its code has run here, if nothing but its code has (as when Run All stops at an
+    error), or if no ID has.
+    """
+    run_here, code = _code_of(ran), _code_of(saved)
+    return bool(saved) and (not typed_ids(ran) or run_here >= code or run_here <= code)
+
+
+def _code_of(cells: Sequence[Cell]) -> set[str]:
+    code = (c.source.strip() for c in cells if c.kind == "code" and REVIEW_CALL not in c.source)
+    return set(filter(None, code))
+
+
+def _is_reached(tag: str, cells: Sequence[Cell]) -> bool:
+    return any(cell.tag == tag or (tag.isidentifier() and assigns(cell, tag)) for cell in cells)
+
+
+def _not_run(outline: Outline, saved: Sequence[Cell], ran: Sequence[Cell]) -> list[Cell]:
+    """The parts of the saved file that this kernel has not come to. The marker will run them."""
+    ran, run_here = recognise(outline, ran), _code_of(ran)
+    return [
+        cell
+        for section, cell in sections(outline, recognise(outline, saved))
+        if (section in outline.answers or cell.kind == "code")
+        and not (_is_reached(section, ran) or cell.source.strip() in run_here or typed_ids([cell]))
+    ]
 
 
 def _print_report(problems: Mapping[str, str], outline: Outline, saved: Sequence[Cell]) -> None:

@@ -110,6 +110,8 @@ def write_handout(master: Master, cells: list[Cell], target: Path) -> None:
             "deletable": False,
             "nbgrader": {"grade_id": cell.tag, "schema_version": 3, **roles},
         }
+        if cell.kind == "code" and is_answer:  # so that Run All goes on to the self-check
+            made.metadata["tags"] = ["raises-exception"]
         if cell.kind != "code" and not is_answer:
             made.metadata["econkit"] = {"asked": cell.source}
         if cell.asks:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -121,6 +122,44 @@ def test_work_that_is_not_yet_saved_is_checked_as_it_was_run(handout, work, tmp_
     output = "".join(one.text for one in notebook.cells[-1].outputs)
     assert listed(output) == {"The", "spread", "why"}
     assert "The file differs" in output
+
+
+def stop_after(name, notebook, monkeypatch, earlier=()):
+    """Give the self-check the history of a kernel in which Run All stopped at this answer."""
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    last = [cell["id"] for cell in cells].index(name)
+    history = ["".join(cell["source"]) for cell in cells[: last + 1]]
+    history[-1:-1] = earlier
+    shell = SimpleNamespace(history_manager=SimpleNamespace(input_hist_raw=history))
+    monkeypatch.setattr("IPython.get_ipython", lambda: shell)
+
+
+@pytest.mark.parametrize("earlier", [[], ["x.mean()", "centre = x.sum() / n"]])
+def test_answers_below_an_error_that_stopped_run_all_are_checked(check, work, monkeypatch, earlier):
+    work.write("centre", "centre = total / T").write("larger", "larger = ...")
+    whole = check(work.notebook)
+    stop_after("centre", work.notebook, monkeypatch, earlier)
+    output = check(work.notebook)
+    assert listed(output) == listed(whole) | ({"The"} if earlier else set())
+    assert "larger is not answered.\n" in output
+    assert "no cell sets" not in output
+
+
+def test_without_the_file_it_says_which_answers_have_not_run(check, work, monkeypatch):
+    stop_after("centre", work.write("centre", "centre = total / T").notebook, monkeypatch)
+    monkeypatch.delenv("JPY_SESSION_NAME")
+    output = check(work.notebook)
+    assert "centre gives no answer" in output
+    assert "larger has not been set by any cell that has run" in output
+
+
+def test_run_all_reaches_the_self_check_past_an_error(work, tmp_path, monkeypatch):
+    work.write("spread", "def spread(v)\n    return 1")
+    (tmp_path / "quiz.ipynb").write_text(json.dumps(work.notebook))
+    monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "quiz.ipynb"))
+    notebook = nbformat.from_dict(work.notebook)
+    NotebookClient(notebook, timeout=300).execute()
+    assert listed("".join(one.text for one in notebook.cells[-1].outputs)) == {"spread"}
 
 
 @pytest.mark.parametrize(

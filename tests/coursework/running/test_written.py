@@ -8,7 +8,7 @@ import pytest
 from econkit.coursework.authoring.master import read_master
 from econkit.coursework.grade import grade
 from econkit.coursework.intake.wording import handed_out
-from econkit.coursework.notebook import PLACEHOLDER, parse
+from econkit.coursework.notebook import NO_CURSOR, PLACEHOLDER, parse
 from econkit.coursework.running.recognition import recognise
 from econkit.coursework.running.written import written_answer
 from tests.coursework.classroom import (
@@ -60,9 +60,10 @@ def in_prompt(work, old, new, tag="ask-why"):
 
 
 def as_first_released(work):
-    """Handouts of 0.1.0 do not record their own text."""
+    """Handouts of 0.1.0 do not record their own text, and have a shorter note."""
     for one in work.cells:
         one["metadata"].pop("econkit", None)
+        one["source"] = one["source"].replace(NO_CURSOR, "")
     return work
 
 
@@ -75,7 +76,7 @@ PLACES = [
     lambda w: w.delete("why").add("ask-why", TEXT, kind="markdown"),
     lambda w: w.add("why", TEXT, "why", "markdown"),
     lambda w: w.write("why", PLACEHOLDER).add("why", TEXT, "ask-centre", "markdown"),
-    lambda w: in_prompt(w, "in it.*", f"in it.*\n{TEXT}"),
+    lambda w: in_prompt(w, ".*", f".*\n{TEXT}"),
     lambda w: in_prompt(w, "in words.", f"in words. {TEXT}"),
     lambda w: in_prompt(w, "draw?", f"draw? {TEXT}"),
 ]
@@ -146,7 +147,7 @@ def test_what_a_student_leaves_of_the_prompt_is_no_answer(master, work, saved):
 @pytest.mark.parametrize("prompt", ["#### Question 6\n\nExplain in words.", "Say why it helps."])
 def test_the_class_shows_what_an_old_handout_said(tmp_path, master, prompt, warm):
     works = [Work(handout_of(master), f"00{n}").write("how", OTHER) for n in range(3)]
-    in_prompt(works[0], "in it.*", f"in it.*\n{TEXT}")
+    in_prompt(works[0], ".*", f".*\n{TEXT}")
     (tmp_path / "class").mkdir()
     for n, work in enumerate(works):
         (tmp_path / f"class/{n}.ipynb").write_bytes(bytes(as_first_released(work)))
