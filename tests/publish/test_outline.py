@@ -9,7 +9,7 @@ from econkit import markup
 from econkit.publish.book.addresses import page_of
 from econkit.publish.lesson import ExplorerCall, Lesson, Prediction, Prose, WorkedCode, read_lesson
 from econkit.publish.slides.deck import deck_of
-from econkit.publish.slides.outline import outline
+from econkit.publish.slides.outline import NOTE, outline
 from econkit.publish.slides.passages import height, in_slides, passages, sentences
 from econkit.workbook import shipped_notebooks
 
@@ -34,6 +34,17 @@ def test_a_week_has_its_question_polls_results_and_summary(path):
             assert sum(map(height, passages(slide.text))) > 3, slide.text
             assert not re.match(r"(So|Hence|Then|This|That|These)\b", slide.text)
             assert not re.search(r"\b([Ss]tep|[Ff]act) \d", slide.text)
+
+
+@pytest.mark.parametrize("path", WEEKS, ids=lambda path: path.stem[:2])
+def test_each_decimal_in_a_note_is_in_the_notebook_too(path):
+    cells = nbformat.read(path, 4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    shown = [one.get("text") or one.get("data", {}).get("text/plain", "") for one in outputs]
+    decimals = re.compile(r"\d+\.\d+").findall
+    noted = decimals(" ".join(NOTE.findall(prose)))
+    assert not set(noted) - set(decimals(" ".join([NOTE.sub("", prose), *shown])))
 
 
 def test_a_note_gives_a_slide_words_that_no_page_shows():
