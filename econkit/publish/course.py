@@ -16,6 +16,7 @@ from econkit.workbook import names_in, shipped_notebooks
 
 COURSE_FILE = "course.toml"
 START = "00-start-here.ipynb"
+FIRST_PRIMER = "primer-probability.ipynb"  # week 1 uses it, and matrices wait until week 3
 TITLE = "The econkit workbook"
 USUAL_PLACES = "masters", "instructor"
 EXAMPLES = {
@@ -179,9 +180,10 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
         raise EconkitError(f"A problem set needs {missing[0]}. Release its master again.")
     files = {name: sources[name] for name in others if name not in notebooks and name not in out}
     rest = [notebooks[name] for name in others if name in notebooks and name not in out]
+    rest.sort(key=_reading_order)
     first = [notebooks[name] for name in (START, *weeks) if name in notebooks]
     return Course(
-        (*first, *sorted(rest, key=lambda chapter: chapter.kind)),
+        (*first, *rest),
         tuple(chapter for name, chapter in notebooks.items() if name in out),
         files | needed,
         folder,
@@ -189,6 +191,11 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
         public=tuple(settings.get("public", [])),
         **{key: value for key, value in settings.items() if key in FORMS},
     )
+
+
+def _reading_order(chapter: Chapter) -> tuple[str, bool, bool]:
+    """The problem sets, the primers as they are needed, and then all else."""
+    return chapter.kind, not chapter.name.startswith("primer-"), chapter.name != FIRST_PRIMER
 
 
 def _place(entry: str, folder: Path) -> Path:

@@ -166,3 +166,8 @@ def test_buttons(tmp_path):
     assert "GitHub" in missing_buttons(elsewhere)
     nowhere = course_in(tmp_path, "")
     assert buttons(nowhere, START) == {} and "set repository" in missing_buttons(nowhere)
+
+
+def test_the_probability_primer_comes_before_the_matrix_primer(tmp_path):
+    names = [chapter.name for chapter in course_in(tmp_path, "").chapters]
+    assert names.index("primer-probability.ipynb") < names.index("primer-matrices.ipynb")
