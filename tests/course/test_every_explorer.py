@@ -14,6 +14,9 @@ pytestmark = [
 ]
 
 
+SHOW_WHY_THERE_IS_NO_ESTIMATE = {"sampling", "variance_estimator"}
+
+
 def extremes(control):
     return control.options if hasattr(control, "options") else (control.min, control.max)
 
@@ -29,8 +32,12 @@ def test_every_corner_gives_a_small_picture_and_finite_readings_or_a_reason(name
         assert len("".join(frame.picture)) < 48_000, corner
         assert frame.text.endswith((".", "?")), corner
         assert np.isfinite(list(frame.readings.values())).all(), corner
-        # No readings means that there is no estimate, and then no picture may be left over.
-        assert any(frame.picture) == bool(frame.readings), corner
+        if frame.readings:
+            assert any(frame.picture), corner
+        else:  # there is no estimate, and none may be left over in the picture
+            sample, *estimates = frame.picture
+            assert not any(estimates), corner
+            assert bool(sample) == (name in SHOW_WHY_THERE_IS_NO_ESTIMATE), corner
 
 
 def test_each_control_changes_the_frame_and_moving_it_back_restores_it(name):
