@@ -189,10 +189,10 @@ def drag(page: Page, name: str) -> float:
     return frames / 2
 
 
-def ready(browser: Browser, server: dict[str, str]) -> Page:
-    page = visit(browser, server)
+def ready(browser: Browser, server: dict[str, str], name: str = "sliders") -> Page:
+    page = visit(browser, server, f"lab/workspaces/{name}")
     page.set_viewport_size({"width": 1280, "height": 1300})  # both pictures are on screen
-    open_notebook(page, "sliders.ipynb")
+    open_notebook(page, f"{name}.ipynb")
     run_cell(page, SETUP)
     return page
 
@@ -206,63 +206,59 @@ def against(ours: float, theirs: float) -> str:
     return f"{duration(ours)}, {theirs / ours:.1f}x"
 
 
-def drags(page: Page, names: Sequence[str], where: str) -> None:
-    heading(f"Dragged, {where}", "Frames a second")
+def drags(near: Page, far: Page, names: Sequence[str]) -> None:
+    heading("Frames a second in a drag", "On this machine (target 30)", "On the slow link")
     for name in names:
         if longest_slider(name)[2] > 60:  # a shorter slider has too few settings for 30 a second
-            row(name, f"{drag(page, name):.0f}")
+            row(name, *(f"{drag(page, name):.0f}" for page in (near, far)))
 
 
-def near(page: Page, names: Sequence[str]) -> dict[tuple[str, str], float]:
-    """Print all that is timed on this machine. Returns the time of a step."""
-    local, ratios = {}, {work: {} for work in [*CORNERS, "jump"]}
-    heading("Explorer", "`interact`", "A step", "At the costliest corner", "A jump")
+def moves(near: Page, far: Page, names: Sequence[str]) -> None:
+    """A machine's speed drifts, so the two times in each ratio are taken one after the other."""
+    ratios = {work: {} for work in [*CORNERS, "jump", "slow link"]}
+    columns = "A step", "At the costliest corner", "A jump", "Those steps on the slow link"
+    heading("Explorer", "`interact`", *columns)
     for name in names:
-        times = {corner: steps(page, name, corner, "interact") for corner in CORNERS}
-        local |= {(name, corner): times[corner][0] for corner in CORNERS}
-        times["jump"] = [jumps(page, name), times["default"][1]]
-        row(name, duration(times["default"][1]), *(against(*pair) for pair in times.values()))
+        times, slowed = {}, []
+        for corner in CORNERS:
+            times[corner] = steps(near, name, corner, "interact")
+            slowed.append(steps(far, name, corner)[0] / times[corner][0])
+            ratios["slow link"][f"{name}, {corner}"] = slowed[-1]
+        times["jump"] = [jumps(near, name), times["default"][1]]
+        cells = [against(*pair) for pair in times.values()]
+        row(name, duration(times["default"][1]), *cells, ", ".join(f"{r:.2f}x" for r in slowed))
         for work, (ours, theirs) in times.items():
             ratios[work][name] = theirs / ours
 
-    heading("`interact` over ours", "Median", "Lowest", "Highest", "Target")
+    heading("Ratio", "Median", "Lowest", "Highest", "Target")
     for corner in CORNERS:
-        summarise(f"A step, {corner}", ratios[corner], "15x, none under 10x")
-    summarise("A jump", ratios["jump"], "8x")
+        summarise(f"`interact` over a step, {corner}", ratios[corner], "15x, none under 10x")
+    summarise("`interact` over a jump", ratios["jump"], "8x")
+    summarise("A step on the slow link over a local one", ratios["slow link"], "at most 1.25x")
 
+
+def libraries(page: Page, names: Sequence[str]) -> None:
     heading("Explorer", "Library", "Theirs", "Ours (target 2x)")
     for name in (name for name in AGAINST_LIBRARIES if name in names):
         for library in ("bqplot", "plotly"):
             ours, theirs = steps(page, name, "default", library)
             row(name, library, duration(theirs), against(ours, theirs))
-    drags(page, names, "on this machine (target 30)")
-    return local
-
-
-def far(page: Page, names: Sequence[str], local: Mapping[tuple[str, str], float]) -> None:
-    heading("On the slow link", "A step, and over a local one", "At the costliest corner")
-    ratios = {}
-    for name in names:
-        cells = []
-        for corner in CORNERS:
-            (seconds,) = steps(page, name, corner)
-            ratios[f"{name}, {corner}"] = ratio = seconds / local[name, corner]
-            cells.append(f"{duration(seconds)}, {ratio:.2f}x")
-        row(name, *cells)
-    heading("The slow link over a local one", "Median", "Lowest", "Highest", "Target")
-    summarise("A step", ratios, "at most 1.25x")
-    drags(page, names, "on the slow link")
 
 
 def main(names: Sequence[str] = ek.explore.__all__) -> None:
     random.seed(0)
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        write_notebook(Path(folder) / "sliders.ipynb", "")
-        with jupyter_lab(Path(folder)) as server, launch(playwright) as browser:
-            with ready(browser, server) as page:
-                local = near(page, names)
-            with slow_link(server["port"]) as url:
-                far(ready(browser, server | {"url": url}), names, local)
+        for notebook in "sliders.ipynb", "far.ipynb":
+            write_notebook(Path(folder) / notebook, "")
+        with (
+            jupyter_lab(Path(folder)) as server,
+            launch(playwright) as browser,
+            slow_link(server["port"]) as url,
+        ):
+            near, far = ready(browser, server), ready(browser, server | {"url": url}, "far")
+            moves(near, far, names)
+            libraries(near, names)
+            drags(near, far, names)
 
 
 if __name__ == "__main__":
