@@ -6,7 +6,8 @@ python -m benchmarks.sliders sampling coverage
 import random
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -189,10 +190,10 @@ def drag(page: Page, name: str) -> float:
     return frames / 2
 
 
-def ready(browser: Browser, server: dict[str, str], name: str = "sliders") -> Page:
-    page = visit(browser, server, f"lab/workspaces/{name}")
+def ready(browser: Browser, server: dict[str, str]) -> Page:
+    page = visit(browser, server)
     page.set_viewport_size({"width": 1280, "height": 1300})  # both pictures are on screen
-    open_notebook(page, f"{name}.ipynb")
+    open_notebook(page, "sliders.ipynb")
     run_cell(page, SETUP)
     return page
 
@@ -245,20 +246,27 @@ def libraries(page: Page, names: Sequence[str]) -> None:
             row(name, library, duration(theirs), against(ours, theirs))
 
 
+@contextmanager
+def own_server() -> Iterator[dict[str, str]]:
+    with TemporaryDirectory() as folder:
+        write_notebook(Path(folder) / "sliders.ipynb", "")
+        with jupyter_lab(Path(folder)) as server:
+            yield server
+
+
 def main(names: Sequence[str] = ek.explore.__all__) -> None:
     random.seed(0)
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        for notebook in "sliders.ipynb", "far.ipynb":
-            write_notebook(Path(folder) / notebook, "")
-        with (
-            jupyter_lab(Path(folder)) as server,
-            launch(playwright) as browser,
-            slow_link(server["port"]) as url,
-        ):
-            near, far = ready(browser, server), ready(browser, server | {"url": url}, "far")
-            moves(near, far, names)
-            libraries(near, names)
-            drags(near, far, names)
+    with (
+        own_server() as local,
+        own_server() as remote,
+        slow_link(remote["port"]) as url,
+        sync_playwright() as playwright,
+        launch(playwright) as browser,
+    ):
+        near, far = ready(browser, local), ready(browser, remote | {"url": url})
+        moves(near, far, names)
+        libraries(near, names)
+        drags(near, far, names)
 
 
 if __name__ == "__main__":
