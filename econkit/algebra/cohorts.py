@@ -8,13 +8,14 @@ The effect at event time e averages ATT(g, g + e) over the cohorts, by their num
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from econkit.algebra.arrays import Array
+from econkit.algebra.arrays import Array, Codes, group_sums
 
-FEW_UNITS = 10  # fewer than this say too little about their own variance
+FEW = 10  # fewer clusters than this say too little about their own variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,22 +24,30 @@ class EventEffects:
 
     event_times: NDArray[np.int_]
     params: Array
-    scores: Array  # a row for each unit: its part in the error of each estimate
+    scores: Array  # a row for each cluster: its part in the error of each estimate
     treated: NDArray[np.int_]  # for each event time, how many treated units it rests on
-    thin: NDArray[np.bool_]  # and whether those or its controls are few
+    thin: NDArray[np.bool_]  # and whether those or its controls are in few clusters
     used: NDArray[np.bool_]  # for each unit and period, whether any comparison has it
 
 
-def event_effects(Y: Array, first: Array, earliest: int, latest: int) -> EventEffects:
+def event_effects(
+    Y: Array, first: Array, earliest: int, latest: int, clusters: Codes | None = None
+) -> EventEffects:
     """Y has a row for each unit and a column for each period, with NaN where it is not observed.
 
     `first` is the column in which each unit is first treated: 1 or more, or infinite for never.
+    `clusters` numbers each unit's cluster. Without it, each unit is a cluster of its own.
     """
+
+    def by_cluster(values: NDArray[Any]) -> Array:
+        values = np.asarray(values, float)
+        return values if clusters is None else group_sums(values, clusters)
+
     N, periods = Y.shape
     event_times = np.arange(earliest, latest + 1)
     gaps = np.zeros((N, len(event_times)))  # each unit's part in the sum of the treated's effects
     is_treated, used = np.zeros(gaps.shape, bool), np.zeros(Y.shape, bool)
-    squares, df, control_share = np.zeros((3, len(event_times)))
+    squares, df, treated_share, control_share, net_share = np.zeros((5, len(event_times)))
 
     for g in np.unique(first[first < periods]).astype(int):
         t = slice(max(g + earliest, 0), min(g + latest + 1, periods))
@@ -58,35 +67,40 @@ def event_effects(Y: Array, first: Array, earliest: int, latest: int) -> EventEf
         used[:, t] |= cohort | controls
         used[:, g - 1] |= (cohort | controls).any(axis=1)
 
-        spread = effect - effect.sum(axis=0) / np.maximum(n1, 1)
-        squares[e] += (spread**2).sum(axis=0, where=cohort) + (noise**2).sum(axis=0)
-        df[e] += np.maximum(n1 + n0 - 2, 0)
-        control_share[e] += n1**2 / n0
+        # For the floor below: how far the clusters' means vary, and their squared weights.
+        spread = effect - cohort * effect.sum(axis=0) / np.maximum(n1, 1)
+        m1, m0 = by_cluster(cohort), by_cluster(controls)
+        for deviations, sizes in (spread, m1), (noise, m0):
+            squares[e] += ((by_cluster(deviations) / np.maximum(sizes, 1)) ** 2).sum(axis=0)
+            df[e] += np.maximum(np.count_nonzero(sizes, axis=0) - 1, 0)
+        treated_share[e] += (m1**2).sum(axis=0)
+        control_share[e] += (m0**2).sum(axis=0) * (n1 / n0) ** 2
+        net_share[e] += ((m1 - m0 * n1 / n0) ** 2).sum(axis=0)
 
     found = is_treated.any(axis=0)
     event_times, gaps, is_treated = event_times[found], gaps[:, found], is_treated[:, found]
     n = is_treated.sum(axis=0)
     params = gaps.sum(axis=0) / n
-    scores = (gaps - is_treated * params) / n
+    scores = by_cluster(gaps - is_treated * params) / n
 
-    # A lone treated unit has a score of zero, as if it had no noise, and a few are little better.
-    # There the variance is at least σ̂²(1/n₁ + 1/n₀), with σ̂² pooled over treated and controls.
-    n_controls = n**2 / control_share[found]
-    thin = np.minimum(n, n_controls) < FEW_UNITS - 1e-9
-    pooled = squares[found] / np.maximum(df[found], 1) * (1 / n + 1 / n_controls)
+    # A lone treated cluster has a score of zero, as if it had no noise, and a few are little
+    # better. There the variance is at least σ̂²Σw², with σ̂² pooled over the means of treated and
+    # control clusters. For clusters of one size, Σw² = 1/G₁ + 1/G₀; unequal ones count as fewer.
+    thin = n**2 / np.maximum(treated_share, control_share)[found] < FEW - 1e-9
+    pooled = (squares / np.maximum(df, 1) * net_share)[found] / n**2
     own = (scores**2).sum(axis=0)
     scores *= np.sqrt(np.divide(pooled, own, np.ones(len(n)), where=thin & (pooled > own)))
 
     # The overall effect averages over the treated rows. Which units supply them is random too.
     share = n * (event_times >= 0) / max(n[event_times >= 0].sum(), 1)
     overall = share @ params
-    overall_scores = scores @ share + is_treated @ (share / n * (params - overall))
+    overall_scores = scores @ share + by_cluster(is_treated) @ (share / n * (params - overall))
     params, scores = np.append(params, overall), np.column_stack([scores, overall_scores])
     return EventEffects(event_times, params, scores, n, thin, used)
 
 
 def variance_df(scores: Array) -> float:
-    """The degrees of freedom ν of V = Σss′: about the number of units, if none of them dominates.
+    """The degrees of freedom ν of V = Σss′: about the number of clusters, if none dominates.
 
     As in Satterthwaite's approximation, V then varies as much as a Wishart matrix with that ν.
     """

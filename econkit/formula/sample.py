@@ -128,7 +128,7 @@ def formula_sample(
 
 
 def series_sample(
-    caller: str, series: str, data: Any, entity: str | None, time: str | None
+    caller: str, series: str, data: Any, entity: str | None, time: str | None, groups: Any = None
 ) -> Sample:
     """The sample of one variable: a column's name, or an expression such as log(y)."""
     require_kind(series, str, caller, 'the outcome first, such as "y" or "log(y)"')
@@ -137,7 +137,7 @@ def series_sample(
         series = in_formula(series)
     elif "~" in series:
         raise EconkitError(f'{caller} takes no regressors. Give the outcome alone, as in "y".')
-    return formula_sample(f"{series} ~ 1", data, entity=entity, time=time, by_entity=True)
+    return formula_sample(f"{series} ~ 1", data, None, groups, entity, time, by_entity=True)
 
 
 def samples_of(

@@ -10,17 +10,19 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from econkit.algebra import Array, Ingredients, cluster_root
-from econkit.algebra.cohorts import FEW_UNITS, EventEffects, event_effects, variance_df
+from econkit.algebra import Array, Codes, Ingredients, cluster_root
+from econkit.algebra.cohorts import FEW, EventEffects, event_effects, variance_df
 from econkit.arguments import require_kind, whole_number
 from econkit.errors import EconkitError, listing
 from econkit.formula.adoption import Adoption
 from econkit.formula.sample import Sample, series_sample
+from econkit.formula.selection import TwoWays
+from econkit.models.assignment import clusters_of_units, require_separate_treatment
 from econkit.results.coefficients import Coefficients
 from econkit.results.fit import Fit
 from econkit.results.hypotheses import HypothesisTest
 from econkit.results.labelled import TermFrame
-from econkit.results.vcov import cluster
+from econkit.results.vcov import Vcov, cluster, read_vcov
 
 LONGEST = 500  # event times on each side
 MOST_CELLS = 25_000_000  # units × periods
@@ -30,6 +32,7 @@ MOST_COMPARISONS = 1_000_000_000  # cohorts × units × periods in the window
 def event_study(
     outcome: str,
     data: pd.DataFrame,
+    vcov: str | Vcov | None = None,
     *,
     entity: str,
     time: str,
@@ -41,21 +44,33 @@ def event_study(
     `treated_at` is a column with each unit's first treated period, missing if it has none.
     Treatment lasts from then on. Each cohort's change since the period before its treatment is
     compared with the same change in the units not yet treated, so a treated unit is never a
-    control. `window=(-4, 3)` keeps only those event times. Errors are clustered by unit.
+    control. `window=(-4, 3)` keeps only those event times.
+
+    Errors are clustered by unit. If whole groups are treated together, as a state's counties are
+    by its law, give `vcov=ek.cluster("state")`.
     """
     for role, name in {"entity=": entity, "time=": time, "treated_at=": treated_at}.items():
         require_kind(name, str, role, "the name of a column")
-    vcov = cluster(entity)
-    sample = series_sample("event_study", outcome, data, entity, time)
+    kind = cluster(entity) if vcov is None else _one_way(vcov)
+    groups = None if vcov is None else kind.groups
+    sample = series_sample("event_study", outcome, data, entity, time, groups)
     panel = Adoption.read(sample, treated_at)
-    earliest, latest = _event_times(window, panel)
+    if vcov is None:
+        require_separate_treatment(sample, panel, treated_at)
+    return _compare_cohorts(sample, panel, _event_times(window, panel), kind)
+
+
+def _compare_cohorts(
+    complete: Sample, panel: Adoption, window: tuple[int, int], vcov: Vcov
+) -> "EventStudyFit":
+    sample, clusters = complete, clusters_of_units(complete, panel)
     if np.ptp(sample.y) == 0:
         raise EconkitError(f"The outcome {sample.outcome} is constant, so it shows no effect.")
 
     Y = np.full((len(panel.first), panel.periods), np.nan)
     Y[panel.unit, panel.period] = sample.y
     Y[panel.first == 0] = np.nan  # treated throughout, so there is nothing to compare
-    effects = event_effects(Y, np.where(panel.first == 0, np.inf, panel.first), earliest, latest)
+    effects = event_effects(Y, np.where(panel.first == 0, np.inf, panel.first), *window, clusters)
     if not (effects.event_times >= 0).any():
         raise EconkitError(
             "No treated unit can be compared with one that is not yet treated. Both must be "
@@ -63,13 +78,15 @@ def event_study(
             "treated at the same time, the effect cannot be told from that of the period."
         )
 
-    scores = effects.scores[effects.used.any(axis=1)]
+    codes = np.arange(len(Y)) if clusters is None else clusters
+    scores = effects.scores[np.unique(codes[effects.used.any(axis=1)])]
     G, k = scores.shape
     if G < 3:
-        raise EconkitError("With only two units, an effect cannot be told from noise. Add others.")
+        few = "two units" if clusters is None else "one or two clusters"
+        raise EconkitError(f"With only {few}, an effect cannot be told from noise. Add others.")
     # The scores are already in the units of the estimates, so the bread is the identity.
     solution = Ingredients(params=effects.params, bread=np.eye(k), scores=scores, df_resid=G - 1)
-    sample = _rows_used(sample, panel, effects)
+    sample = _rows_used(replace(sample, clusters=codes[panel.unit]), panel, effects)
     return EventStudyFit(
         title=f"Event study of {sample.outcome}",
         names=(*(f"event[{e}]" for e in effects.event_times), "overall"),
@@ -84,6 +101,8 @@ def event_study(
         vcov=vcov,
         comparisons=effects,
         adoption=panel,
+        unit_clusters=codes,
+        complete=complete,
     )
 
 
@@ -93,6 +112,14 @@ class EventStudyFit(Fit):
 
     comparisons: EventEffects
     adoption: Adoption
+    unit_clusters: Codes
+    complete: Sample  # with the rows that are part of no comparison too
+
+    def with_vcov(self, vcov: str | Vcov) -> "EventStudyFit":
+        """The same effects, with their errors clustered another way."""
+        sample = self.complete.clustered_by((vcov := _one_way(vcov)).groups)
+        first, last = self.comparisons.event_times[[0, -1]].tolist()
+        return _compare_cohorts(sample, self.adoption, (first, last), vcov)
 
     def by_event_time(self, alpha: float = 0.05) -> pd.DataFrame:
         """Each effect with its se, interval and number of treated units; zero at event time −1."""
@@ -107,24 +134,24 @@ class EventStudyFit(Fit):
 
         It is Hotelling's form of the Wald test, F = W(ν − q + 1)/(νq), which allows for the noise
         in the estimated variance of q effects. ν is the degrees of freedom of that estimate.
-        Event times with few units are left out.
+        Event times with few clusters are left out.
         """
         effects, times = self.comparisons, self.comparisons.event_times
         if not (times < 0).any():
             raise EconkitError("A test of the pre-periods needs two periods before the treatment.")
-        # A few treated units cannot show how their errors move together. For a lone one, the
+        # A few treated clusters cannot show how their errors move together. For a lone one, the
         # controls show it.
-        testable = ~effects.thin | (len(self._treated) == 1)
+        testable = ~effects.thin | (np.ptp(self.unit_clusters[self._treated]) == 0)
         if not (before := np.flatnonzero((times < 0) & testable).tolist()):
             raise EconkitError(
-                f"With fewer than {FEW_UNITS} treated units or controls, a joint test of the "
-                "pre-periods would reject far too often. Look at their separate intervals."
+                f"With {self._too_few}, a joint test of the pre-periods would reject far too "
+                "often. Look at their separate intervals."
             )
         q, scores = len(before), effects.scores[:, before]
         if np.linalg.matrix_rank(scores) < q or q >= self.df_inference:
             raise EconkitError(
-                f"There are too few units to test {q} pre-periods together. Keep fewer of them, "
-                "as with window=(-3, 3)."
+                f"There are too few units or clusters to test {q} pre-periods together. Keep fewer "
+                "of them, as with window=(-3, 3)."
             )
         null = f"the effects at event time {listing(times[before], most=q)} are zero"
         wald = self.zero_test(before, "Test of the pre-periods", null, "at least one is not")
@@ -132,7 +159,7 @@ class EventStudyFit(Fit):
         return replace(wald, statistic=wald.statistic * (nu - q + 1) / nu, df=(q, nu - q + 1))
 
     def notes(self) -> list[str]:
-        treated, units = self._treated, self.comparisons.used.any(axis=1).sum()
+        treated, units = self.adoption.first[self._treated], self.comparisons.used.any(axis=1).sum()
         notes = [
             f"T = {self.nobs:,}. {self.sample.why_dropped()}",
             f"Units: {len(treated):,} treated, and {units - len(treated):,} never treated in "
@@ -152,7 +179,7 @@ class EventStudyFit(Fit):
         if effects.thin.any():
             times = f"event time {listing(effects.event_times[effects.thin])}"
             cautions.append(
-                f"There are fewer than {FEW_UNITS} treated units or controls at "
+                f"There are {self._too_few} at "
                 f"{'every event time' if effects.thin.all() else times}. The standard errors "
                 "there assume that both are equally noisy, unless clustering gives larger ones."
             )
@@ -164,10 +191,15 @@ class EventStudyFit(Fit):
         return tuple(column.name for column in self.sample.timeline.columns)
 
     @property
-    def _treated(self) -> Array:
-        """The first treated period of each treated unit that is used."""
-        first = self.adoption.first
-        return first[np.isfinite(first) & self.comparisons.used.any(axis=1)]
+    def _treated(self) -> Codes:
+        """The treated units that are used."""
+        return np.flatnonzero(np.isfinite(self.adoption.first) & self.comparisons.used.any(axis=1))
+
+    @property
+    def _too_few(self) -> str:
+        if len(self.comparisons.scores) == len(self.unit_clusters):
+            return f"fewer than {FEW} treated units or controls"
+        return f"in effect fewer than {FEW} clusters of treated units or of controls"
 
     @property
     def X(self) -> NoReturn:
@@ -179,14 +211,22 @@ class EventStudyFit(Fit):
     def margins(self) -> NoReturn:
         raise _no_regression("marginal effects")
 
-    def with_vcov(self, vcov: Any) -> NoReturn:
-        raise _no_regression("other kind of standard error than that clustered by unit")
-
     def resampler(self) -> NoReturn:
         raise EconkitError(
             "bootstrap cannot fit an event study again, since a resample may lack a cohort. "
-            "Use its standard errors, which are clustered by unit."
+            "Use its standard errors, which are clustered."
         )
+
+
+def _one_way(vcov: object) -> Vcov:
+    kind = read_vcov(vcov)
+    if kind.groups is None or isinstance(kind.groups, TwoWays):
+        raise EconkitError(
+            "An event study compares means of changes within units, so its errors are clustered "
+            f"one way, and cannot be {kind.name}. Leave vcov out to cluster by unit, or name "
+            'groups of units, as in vcov=ek.cluster("state").'
+        )
+    return kind
 
 
 def _no_regression(wanted: str) -> EconkitError:
@@ -220,5 +260,4 @@ def _rows_used(sample: Sample, panel: Adoption, effects: EventEffects) -> Sample
     used, always = effects.used[panel.unit, panel.period], panel.first[panel.unit] == 0
     rows = sample.without(always, "as treated from the first period")
     rows = rows.without(~used[~always], "as part of no comparison")
-    fields = vars(rows) | {"clusters": pd.factorize(panel.unit[used])[0]}
-    return replace(sample, **fields, y=sample.y[used], X=sample.X[used])
+    return replace(sample, **vars(rows), y=sample.y[used], X=sample.X[used])

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 import econkit as ek
@@ -179,6 +180,11 @@ def test_it_is_an_ordinary_result():
         (lambda d: study(d, "y ~ x"), "no regressors"),
         (lambda d: study(d, treated_at=2004), "name of a column"),
         (lambda d: study(d, treated_at="strat"), "Did you mean 'start'"),
+        (lambda d: study(d, vcov="HC1"), "clustered one way"),
+        (lambda d: study(d, vcov=ek.hac(2)), "clustered one way"),
+        (lambda d: study(d, vcov=ek.cluster("unit", "year")), "clustered one way"),
+        (lambda d: study(d, vcov=ek.cluster("year")), "cluster changes within one unit"),
+        (lambda d: study(d, vcov=ek.cluster(d.start.isna().to_numpy())), "two clusters"),
         (lambda d: study(d, window=3), "first and last"),
         (lambda d: study(d, window=(1, 3)), "start of window"),
         (lambda d: study(d, window=(-1, 3)).pretrend_test(), "two periods before"),
@@ -191,3 +197,84 @@ def test_it_is_an_ordinary_result():
 def test_bad_input_is_explained(call, message):
     with pytest.raises(ek.EconkitError, match=message):
         call(draw(7))
+
+
+def counties(seed, starts=(2003, 2005, np.nan, np.nan), states=48, sizes=(6,)):
+    """The states of `draw`, each split into counties that share its shocks and add their own."""
+    rng, data = np.random.default_rng([seed, 1]), draw(seed, states, starts)
+    sizes = rng.choice(sizes, states)[data.unit]
+    data = data.rename(columns={"unit": "state"}).loc[data.index.repeat(sizes)]
+    unit = 1000 * data.state.to_numpy() + data.groupby(level=0).cumcount().to_numpy()
+    return data.reset_index(drop=True).assign(unit=unit, y=lambda d: d.y + rng.normal(size=len(d)))
+
+
+BY_STATE = ek.cluster("state")
+
+
+def test_clusters_of_units_agree_with_statsmodels():
+    data = counties(0, (2004, np.nan), sizes=(3, 6, 9))
+    fit = study(data, vcov=BY_STATE)
+    wide = data.pivot(index=["state", "unit", "start"], columns="year", values="y").reset_index()
+    X = sm.add_constant(wide.start.notna().astype(float))
+    changes = {f"event[{t - 2004}]": wide[t] - wide[2003] for t in (2000, 2002, 2004, 2007)}
+    changes["overall"] = wide[[2004, 2005, 2006, 2007]].mean(axis=1) - wide[2003]
+    for term, change in changes.items():
+        options = {"groups": wide.state, "use_correction": False}
+        theirs = sm.OLS(change, X).fit(cov_type="cluster", cov_kwds=options)
+        assert fit.params[term] == pytest.approx(theirs.params["start"])
+        assert fit.bse[term] == pytest.approx(theirs.bse["start"] * (48 / 47) ** 0.5)
+    assert fit.df_inference == 47 and fit.errors == "clustered by state (48 clusters)"
+
+
+@pytest.mark.parametrize("starts", [(2003, 2005, 2006, np.nan), (2004, *[np.nan] * 47)])
+def test_counties_of_equal_number_give_the_study_of_their_states_means(starts):
+    data = counties(1, starts)
+    means = study(data.groupby(["state", "year"], as_index=False).mean(), entity="state")
+    by_county = study(data, vcov=ek.cluster("unit"))
+    for fit in study(data, vcov=BY_STATE), by_county.with_vcov(ek.cluster(data.state)):
+        assert_allclose(fit.cov_params(), means.cov_params())
+        assert fit.pretrend_test().pvalue == pytest.approx(means.pretrend_test().pvalue)
+    assert by_county.bse["overall"] < 0.6 * means.bse["overall"]
+
+
+@pytest.mark.parametrize("starts", [(2003, 2005, np.nan, np.nan), (2004, *[np.nan] * 23)])
+def test_intervals_cover_with_states_of_unequal_size(starts):
+    fits = [study(counties(s, starts, sizes=(1, 3, 9)), vcov=BY_STATE) for s in range(150)]
+    limits = np.array([fit.conf_int().loc[["event[-2]", "event[0]", "event[2]"]] for fit in fits])
+    truth = np.array([0, 1, 3])
+    assert 0.91 < np.mean((limits[..., 0] < truth) & (truth < limits[..., 1])) < 0.985
+
+
+def test_the_default_is_refused_where_whole_groups_are_treated():
+    data = counties(2)
+    for held in (
+        data,
+        data.set_index(["state", "unit", "year"]),
+        data.assign(state=("S" + data.state.astype(str)).mask(data.index % 50 == 0)),
+        counties(2, (2004, *[np.nan] * 47)),
+        counties(2, (2004, 2002, 2006, 2003, np.nan), states=5),
+    ):
+        with pytest.raises(ek.EconkitError, match=r"ek.cluster\('state'\).*ek.cluster\('unit'\)"):
+            study(held)
+
+
+def test_other_columns_are_not_taken_for_such_groups():
+    data = draw(8)
+    others = data.assign(
+        cohort=data.start.fillna(0),
+        exposure=2008 - data.start,
+        wave="from " + data.start.astype(str),
+        ever=data.start.notna(),
+        since=data.year - data.start,
+        region=data.unit // 10,
+        name=data.unit.astype(str),
+        area=data.unit.replace(4, 0),  # one tie, by luck
+        cells=[[]] * len(data),
+    )
+    assert study(others).bse.equals(study(data, vcov=ek.cluster("unit")).bse)
+
+
+def test_rows_without_a_cluster_are_dropped():
+    data = counties(3)
+    gaps = study(data.assign(state=data.state.mask(data.state == 5)), vcov=BY_STATE)
+    assert_allclose(gaps.bse, study(data[data.state != 5], vcov=BY_STATE).bse)
