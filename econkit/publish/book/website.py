@@ -25,7 +25,7 @@ SETTINGS = {
     "extensions": [__name__],
     "source_suffix": {SUFFIX: "sections"},
     "root_doc": FRONT,
-    "html_theme": "furo",
+    "html_theme": "furo",  # it loads no icon font
     "html_favicon": str(HERE / "static/icon.svg"),
     "html_css_files": ["markup.css", "live.css", "book.css"],
     "html_js_files": ["live.js", "book.js"],
