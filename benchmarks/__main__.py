@@ -14,6 +14,7 @@ NAMES = [
     "reading",
     "notebooks",
     "grading",
+    "commands",
     "marking_page",
     "book",
 ]

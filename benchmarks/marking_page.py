@@ -19,7 +19,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from benchmarks.grading import MASTER, run, submission, tag, write
+from benchmarks.classes import MASTER, run, submission, tag, write
 from benchmarks.timing import duration, heading, row
 from econkit.coursework.authoring.master import read_master
 from econkit.coursework.marks.confidential import CONFIDENTIAL
