@@ -12,10 +12,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from textwrap import fill, indent
+from textwrap import fill, indent, shorten
 from typing import Any
 
 import numpy as np
+from bs4 import BeautifulSoup
 
 from econkit.colab import notebook_in_browser, on_colab
 from econkit.coursework.datafiles import DataFiles, digest_of
@@ -46,10 +47,11 @@ from econkit.coursework.running.plan import Standing, job_for, readings, work_on
 from econkit.coursework.running.recognition import recognise, sections
 from econkit.coursework.running.runner import Runner
 from econkit.coursework.running.sandbox import BEING_MARKED
-from econkit.coursework.running.written import written_answer
+from econkit.coursework.running.written import Writing, written_answer
 from econkit.errors import EconkitError
 from econkit.exercises import Choice, Function, Question, Written
 from econkit.exercises.values import NotNumbers, as_parts, describe
+from econkit.markup import markdown
 
 WRITTEN, FUNCTION, LETTER = "a written answer", "a function", "one letter of "
 OUTPUT = "a figure, a table or other output"
@@ -302,6 +304,20 @@ def _written_problem(saved: Sequence[Cell], expected: Mapping[str, str], name: s
         return "has a picture that cannot be shown. Save it as JPEG or PNG, and paste that."
     if not writing.text:
         return "has no text in the saved notebook. Write it, save, and run this again."
+    return _typesetting_problem(writing)
+
+
+def _typesetting_problem(writing: Writing) -> str:
+    """The marking page is not Jupyter, so an answer that looks right here may not there."""
+    shown = (markdown(cell.source) for cell in writing.cells if cell.kind == "markdown")
+    page = BeautifulSoup("".join(shown), "html.parser")
+    if formula := page.select_one("code.latex"):
+        return (
+            f"has a formula that the marker will see as raw LaTeX: {shorten(formula.text, 60)} "
+            "Look for a slip in it, or write it with plainer commands."
+        )
+    if page.div and not (page.text.strip() or writing.pictures):
+        return "shows the marker nothing. Write it in words, outside any HTML tag or comment."
     return ""
 
 

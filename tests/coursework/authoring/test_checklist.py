@@ -179,3 +179,17 @@ def test_the_last_cell_checks_shapes(form, answer, message, capsys, monkeypatch)
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
     review({"STUDENT_ID": "1", "answer": answer}, {"answer": form})
     assert message in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (r"Since $\hat\beta = \frac{a}{b}$, it costs $5 or $6.", "Every question has an answer"),
+        (r"Since $\hat\beta = \frac{a}{b$, it is biased.", r"raw LaTeX: \hat\beta = \frac{a}{b"),
+        (r"$\newcommand{\E}{E}$ Here $\E[u] = 0$.", r"raw LaTeX: \E[u] = 0"),
+        ("<!-- It is biased. -->", "shows the marker nothing"),
+    ],
+)
+def test_it_reads_a_written_answer_as_the_marking_page_shows_it(check, work, answer, message):
+    work.write("why", answer)
+    assert message in " ".join(check(work.notebook).split())
