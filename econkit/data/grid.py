@@ -9,7 +9,8 @@ import pandas as pd
 
 from econkit.data.cells import Row
 from econkit.data.delimited import TextFile
-from econkit.data.formats import WORKBOOK_STARTS, check_size, workbook_rows
+from econkit.data.sizes import check_size
+from econkit.data.workbooks import WORKBOOK_STARTS, workbook_rows
 from econkit.errors import EconkitError
 
 

@@ -11,9 +11,10 @@ from warnings import catch_warnings
 import pandas as pd
 
 from econkit.data.cells import spelling, typed
-from econkit.data.formats import check_size, stata_frame
 from econkit.data.grid import Grid
 from econkit.data.layout import Layout
+from econkit.data.sizes import check_size
+from econkit.data.stata import stata_frame
 from econkit.data.summaries import summary_rows
 from econkit.errors import EconkitError, MissingFile, did_you_mean
 

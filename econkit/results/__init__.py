@@ -1,4 +1,5 @@
 """What every estimate offers: standard errors, tests, intervals, predictions and tables.
 
-`Coefficients` has the tests and intervals, `Fit` adds the sample, and `LinearFit` adds R².
+`Estimates` has the tests and intervals, `Coefficients` shows them as a table, `Fit` adds the
+sample, and `LinearFit` adds R².
 """

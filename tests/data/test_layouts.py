@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import econkit as ek
-from econkit.data import formats, textbook
+from econkit.data import textbook, workbooks
 
 WAGES = ek.load("wage1")
 TABLE = "year,output\n" + "".join(f"{1990 + t},{t * 37 % 23}.25\n" for t in range(12))
@@ -311,7 +311,7 @@ def test_a_stray_cell_far_away_is_refused_before_a_sheet_is_loaded(tmp_path, mon
     book.active["Z1048576"] = 1
     book.save(tmp_path / "a.xlsx")
     far = ('table:number-rows-repeated="1048574"', None), ("", *[None] * 25, 1)
-    monkeypatch.setattr(formats, "load_workbook", None)
+    monkeypatch.setattr(workbooks, "load_workbook", None)
     for path in tmp_path / "a.xlsx", opendocument(tmp_path / "a.ods", ("", "x", "y"), *far):
         with pytest.raises(ek.EconkitError, match="cells, the limit"):
             ek.read(path)

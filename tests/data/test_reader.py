@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import econkit as ek
-from econkit.data import formats, read_cells
+from econkit.data import read_cells, sizes
 
 CLEAN = pd.DataFrame(
     {
@@ -201,7 +201,7 @@ def test_limits(tmp_path, monkeypatch, limit, suffix):
     path = tmp_path / f"data.{suffix}"
     numbers = CLEAN[["wage", "educ"]]
     {"csv": numbers.to_csv, "xlsx": numbers.to_excel, "dta": numbers.to_stata}[suffix](path)
-    monkeypatch.setitem(formats.LIMITS, limit, 0)
+    monkeypatch.setitem(sizes.LIMITS, limit, 0)
     with pytest.raises(ek.EconkitError, match="the limit"):
         ek.read(path)
 

@@ -1,30 +1,22 @@
-"""Workbooks and Stata files, and the limits on a file of any kind."""
+"""The cells of an Excel or ods workbook."""
 
 import re
 from functools import reduce
 from io import BytesIO
-from pathlib import Path
 from typing import IO
 from xml.etree.ElementTree import iterparse
 from zipfile import ZipFile
 
-import pandas as pd
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum, load_workbook
 
 from econkit.data.cells import Row
+from econkit.data.sizes import LIMITS, check_size
 from econkit.errors import EconkitError, did_you_mean
 
-LIMITS = {"MB": 100, "MB when unpacked": 500, "cells": 10_000_000}
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, or Excel's old format
 ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last corner of a merged cell
-
-
-def check_size(amount: float, unit: str) -> None:
-    if amount > (limit := LIMITS[unit]):
-        advice = "Save a smaller part, and clear any stray cell far from the table."
-        raise EconkitError(f"it has more than {limit:,} {unit}, the limit. {advice}")
 
 
 def workbook_rows(content: bytes, sheet: str | None) -> list[Row]:
@@ -116,19 +108,3 @@ def _walk_opendocument(xml: IO[bytes]) -> dict[str, list[Span]]:
             top = below
             node.clear()
     return sheets
-
-
-def stata_frame(file: Path, labels: bool, remarks: list[str]) -> pd.DataFrame:
-    """A column becomes categories if each value has a label of its own, unless it is a dummy."""
-    with pd.read_stata(file, iterator=True) as reader:
-        check_size(len(reader.variable_labels()) * reader._nobs, "cells")
-        frame = reader.read(convert_categoricals=False, preserve_dtypes=False)
-        label_sets = [reader.value_labels().get(name, {}) for name in reader._lbllist]
-    for name, meanings in zip(frame.columns, label_sets, strict=True):
-        codes = sorted(frame[name].dropna().unique()) if labels and meanings else []
-        words = [meanings.get(code) for code in codes]
-        if codes and set(codes) <= {0, 1}:
-            remarks += [f"{name} is 1 for {meanings[1]!r}"] if 1 in meanings else []
-        elif codes and all(words) and len(set(words)) == len(words):
-            frame[name] = pd.Categorical(frame[name], codes, ordered=True).rename_categories(words)
-    return frame.mask(frame.isin([""]))
