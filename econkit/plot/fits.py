@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
+from math import ceil
 from textwrap import fill
 from typing import Any
 
@@ -18,12 +19,26 @@ from econkit.models.ols import OLSFit
 from econkit.models.partial import partial_out
 from econkit.plot.axes import styled_axes
 from econkit.plot.marks import band, legend, segments
-from econkit.plot.style import DATA, ESTIMATE, EXTRA, INK, RIVAL, Style, area, dots, line
+from econkit.plot.style import (
+    DATA,
+    ESTIMATE,
+    EXTRA,
+    INK,
+    ORANGE,
+    RIVAL,
+    SKY,
+    TRUTH,
+    Style,
+    area,
+    dots,
+    line,
+)
 from econkit.results.fit import Fit
 from econkit.results.lineup import Lineup
 
 BANDS = {"prediction": area(ESTIMATE, 0.12), "confidence": area(ESTIMATE, 0.35)}
-COLOURS, MARKERS = (ESTIMATE, RIVAL, EXTRA, INK), "osD^v"  # shapes survive printing in grey
+COLOURS = ESTIMATE, RIVAL, EXTRA, INK, ORANGE, SKY, TRUTH, DATA
+MARKERS = "osD^vPX<>"  # they survive printing in grey, and tell models apart once colours repeat
 
 
 def fitted_line(
@@ -141,6 +156,7 @@ def coefficients(
         ax.set_ylim(len(rows) - 0.5, -0.5)
         if several:
             across = max(1, 50 // (6 + max(map(len, lineup.titles))))
+            across = ceil(len(models) / ceil(len(models) / across))  # rows of even length
             key = ax.legend(
                 handles, lineup.titles, loc="lower left", bbox_to_anchor=(0, 1), ncols=across
             )

@@ -9,6 +9,7 @@ TRUTH = "#d55e00"  # the population, and whatever theory says
 ESTIMATE = "#0072b2"  # whatever OLS computes from a sample
 RIVAL = "#009e73"  # a second estimator, method or group
 EXTRA = "#cc79a7"  # a third one
+ORANGE, SKY = "#e69f00", "#56b4e9"  # for yet more
 DATA = "#808080"
 INK = "#222222"
 

@@ -130,3 +130,9 @@ def test_the_designs_are_drawn_whole_and_in_words():
     assert ek.plot.event_study(study).get_ylabel() == "effect on l_homicide/10"
     ax = ek.plot.rd(ek.rd("I(wage/10) ~ I(exper/10)", WAGES, cutoff=1.05, bandwidth=1))
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("exper/10", "wage/10")
+
+
+def test_each_of_eight_models_has_its_own_colour_and_shape():
+    fit = ek.ols("wage ~ educ", ek.load("wage1"))
+    keys = ek.plot.coefficients([fit] * 8).get_legend().legend_handles
+    assert len({key.get_color() for key in keys}) == len({key.get_marker() for key in keys}) == 8
