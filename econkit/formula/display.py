@@ -14,12 +14,15 @@ NAME = re.compile(rf"{QUOTED}|(?<![\w.])(?!\d)\w[\w.]*+(?!\s*\(|\s*=[^=])")
 CALL = re.compile(r"[\w.]+\s*\(.*\)", re.DOTALL)
 SIGNS = {"**": "^", "*": "×", "-": "−", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 SIGNS |= {"&": "and", "|": "or"}
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 BRACKETS = r"\([^()]*\)"
 for _ in range(5):  # a pattern cannot count, so allow this many pairs inside one another
     BRACKETS = rf"\((?:{QUOTED}|[^()]|{BRACKETS})*+\)"
 FACTOR = rf"(?:`[^`]+`|(?!\d)\w+(?:\.\w+)*(?:{BRACKETS})?)(?:\[[^\]]*\])?"
+WORDED_CALL = re.compile(rf"{QUOTED}|(?<![\w.])(?:np\.)?(lag|diff|log|ln)\s*({BRACKETS})")
+PERIODS = re.compile(r"\((.*?)(?:,\s*(-?\d+))?\s*\)", re.DOTALL)
 IN_A_LIST = r"(?:(?<=[:,] )|(?<= by )|(?<= for )|(?<= and ))(?:{})(?=[,.:](?: |$)| and | \(|$)"
 
 
@@ -69,9 +72,16 @@ class Wording:
         if self.labels:
             labelled = "|".join(map(re.escape, sorted(self.labels, key=len, reverse=True)))
             pattern = rf"(?P<listed>{IN_A_LIST.format(labelled)})|{pattern}"
-        return re.sub(
-            pattern, lambda m: self.term(m[0]) if m.lastgroup or _has_syntax(m[0]) else m[0], text
-        )
+
+        def worded(match: re.Match[str]) -> str:
+            is_term = match.lastgroup or _has_syntax(match[0])
+            return (
+                self.term(match[0])
+                if is_term or (self.labels and is_formula(match[0]))
+                else match[0]
+            )
+
+        return re.sub(pattern, worded, text)
 
     def factors(self, name: str) -> list[str]:
         """The parts of an interaction. A colon in brackets, or in a column's name, parts none."""
@@ -110,16 +120,42 @@ class Wording:
             return "Intercept (column)"
         if factor in self.columns or not CALL.fullmatch(factor):
             return factor[1:-1] if re.fullmatch("`[^`]+`", factor) else factor
-        template, names = _arithmetic(factor)
+        labels = dict(self.labels)
+
+        def set_aside(call: re.Match[str]) -> str:
+            """A call that has words of its own becomes a name, with those as its label."""
+            if not (words := call[1] and (self._label(call[0]) or self._call(call[1], call[2]))):
+                return call[0]
+            labels[name := call[0].replace("`", "'")] = words
+            return f"I(`{name}`)"
+
+        template, names = _arithmetic(WORDED_CALL.sub(set_aside, factor) if labels else factor)
 
         def restore(match: re.Match[str]) -> str:
             name, power = names[int(match[1])], match[2]
-            words = self.labels.get(name, name)
+            words = labels.get(name, name)
             unclear = _binds_loosely(words) or (power and " " in words)
             alone = not power and (f"({match[0]})" in template or match[0] == template)
             return (f"({words})" if unclear and not alone else words) + power
 
         return re.sub(r"\b_([0-9]+)_([\^⁰¹²³⁴-⁹]?)", restore, template)
+
+    def _call(self, function: str, arguments: str) -> str | None:
+        """lag(x, 2) as "FDI, t−2", and diff(x) as "Δ FDI". With no label, they stay as typed."""
+        found = PERIODS.fullmatch(arguments)
+        assert found
+        inner, periods = f"I({found[1]})", int(found[2] or 1)
+        if (words := self._factor(inner)) == self._plain._factor(inner):
+            return None
+        is_loose = _binds_loosely(re.sub(r", t[−+]\d+$", "", words))
+        whole = f"({words})" if is_loose else words
+        if function == "lag":
+            return f"{whole}, t{'+' if periods < 0 else '−'}{abs(periods)}"
+        if function == "diff":
+            span = str(periods).translate(LOWERED) * (periods != 1)
+            return f"Δ{span} {whole}"
+        # Brackets round a label's own brackets are hard to read.
+        return f"{function} {words}" if "(" in words and not is_loose else f"{function}({words})"
 
 
 def is_formula(name: str) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from matplotlib.figure import Figure
 
 import econkit as ek
 
@@ -138,3 +139,42 @@ def test_marginal_effects_stand_beside_a_linear_model(data):
     cells = rows(ek.compare([ek.ols("d ~ x + a", data), margins], stars=False, digits=3))
     assert cells["a = west"][1] == f"{margins.params['a[T.west]']:.3f}"
     assert cells["Estimator"] == ["OLS", "Probit, average marginal effects"]
+
+
+@pytest.mark.parametrize(
+    ("term", "shown"),
+    [
+        ("lag(x, 2)", "FDI (%), t−2"),
+        ("lag(x,-1)", "FDI (%), t+1"),
+        ("diff(x)", "Δ FDI (%)"),
+        ("diff(x, 4)", "Δ₄ FDI (%)"),
+        ("lag(diff(x))", "Δ FDI (%), t−1"),
+        ("diff(lag(x))", "Δ FDI (%), t−1"),
+        ("np.log(`g d p`)", "log GDP (US$)"),
+        ("diff(log(`g d p`))", "Δ log GDP (US$)"),
+        ("log(lag(`g d p`))", "log GDP (US$), t−1"),
+        ("lag(log(w))", "Log pay, t−1"),
+        ("lag(x + z)", "(FDI (%) + Aid), t−1"),
+        ("log(w / `g d p`)", "log(w/GDP (US$))"),
+        ("I(lag(x)**2)", "(FDI (%), t−1)²"),
+        ("z:lag(x)", "Aid × (FDI (%), t−1)"),
+        ("diff(z):diff(x)", "Δ Aid × Δ FDI (%)"),
+        ("lag(z)", "Last year's aid"),
+        ("lag(v, 2)", "lag(v, 2)"),
+    ],
+)
+def test_a_labelled_lag_reads_as_people_write_it(data, term, shown):
+    data = data.assign(t=range(len(data)), **{"g d p": data.w + 1})
+    labels = {"x": "FDI (%)", "z": "Aid", "g d p": "GDP (US$)", "log(w)": "Log pay"}
+    labels["lag(z)"] = "Last year's aid"
+    fit = ek.ols(f"y ~ {term}", data, time="t")
+    assert names(ek.compare([fit], labels=labels)) == ["Intercept", shown]
+    ax = ek.plot.coefficients(fit, ax=Figure().subplots(), labels=labels)
+    assert ax.get_yticklabels()[0].get_text() == shown
+
+
+def test_labelled_lags_reach_titles_and_notes(data):
+    data = data.assign(t=range(len(data)), z=data.x + data.z / 1e4)
+    fit = ek.ols("diff(y) ~ lag(x) + lag(z)", data, time="t")
+    text = str(fit.summary(labels={"y": "Pay", "x": "FDI", "z": "Aid"}))
+    assert "of Δ Pay" in text and "Near-perfect" in text and "lag(" not in text
