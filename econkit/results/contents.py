@@ -39,6 +39,7 @@ class Cells:
     header: Row
     blocks: tuple[tuple[Row, ...], ...]
     notes: tuple[str, ...]
+    remarks: tuple[str, ...] = ()  # for its maker: shown on the screen, and never saved
     name: str = ""  # that of the file it is saved in, by which an essay can refer to it
 
     def __post_init__(self) -> None:
@@ -47,21 +48,35 @@ class Cells:
         object.__setattr__(self, "header", _printable(self.header))
         object.__setattr__(self, "blocks", blocks)
         object.__setattr__(self, "notes", _printable(self.notes))
+        object.__setattr__(self, "remarks", _printable(self.remarks))
 
-    def widths(self, room: float) -> list[float]:
-        """Each column's width in em. Words wrap as far as they must to fit; numbers never do."""
+    def widths(self, room: float, digits: float = 1, letters: float = 1.1) -> list[float]:
+        """Each column's width in em. Words wrap as far as they must to fit; numbers never do.
+
+        `digits` and `letters` say how much wider than `ems` the two may turn out.
+        """
+        rows = [(r[0], *[""] * len(r[1:])) if is_shared(r) else r for r in chain(*self.blocks)]
         least, most = [], []
-        for column in zip(self.header, *chain(*self.blocks), strict=True):
-            halves = [cell.halves() for cell in column if isinstance(cell, Numeral)]
-            numbers = sum(max(map(ems, half)) for half in zip(*halves, strict=True))
+        for column in zip(self.header, *rows, strict=True):
+            halves = filter(None, in_line(column))
+            aligned = sum(max(map(ems, half)) for half in zip(*halves, strict=True))
+            numbers = digits * max([aligned, *(ems(c) for c in column if isinstance(c, Numeral))])
             texts = [cell for cell in column if not isinstance(cell, Numeral)]
             words = [word for text in texts for word in text.split()]
-            least.append(max([numbers, *(1.1 * ems(word) for word in words)]))
-            most.append(max([numbers, *(1.1 * ems(text) for text in texts)]))
+            least.append(max([numbers, *(letters * ems(word) for word in words)]))
+            most.append(max([numbers, *(letters * ems(text) for text in texts)]))
         least[0] = max(least[0], min(most[0], 9))  # the names are the last to be squeezed
         spare, wanted = room - sum(least), sum(most) - sum(least)
         share = min(max(spare / wanted, 0), 1) if wanted else 1
         return [low + share * (high - low) for low, high in zip(least, most, strict=True)]
+
+
+def is_shared(row: Row) -> bool:
+    """Whether every column has the same long words, which a page then prints once across them."""
+    _, *cells = row
+    if len(cells) < 2 or len(set(cells)) > 1:
+        return False
+    return not isinstance(cells[0], Numeral) and ems(cells[0]) > 4
 
 
 def entries(block: Sequence[Row]) -> list[list[Row]]:

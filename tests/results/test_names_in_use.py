@@ -50,7 +50,7 @@ def test_a_sideways_word_table_shrinks_to_stay_on_one_page(tmp_path):
     sizes = []
     for count in (2, 12):
         fit = ek.ols("wage ~ " + " + ".join(terms[:count]), WAGES)
-        ek.compare([fit] * 8, digits=3).save(tmp_path / "wide.docx")
+        ek.compare([fit] * 10, digits=3).save(tmp_path / "wide.docx")
         document = docx.Document(tmp_path / "wide.docx")
         assert document.sections[0].page_width > document.sections[0].page_height
         sizes.append(document.tables[0].cell(1, 1).paragraphs[0].runs[0].font.size.pt)

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, Side
 from openpyxl.utils import get_column_letter
 
-from econkit.results.contents import Cells, Numeral, ems
+from econkit.results.contents import Cells, Numeral, ems, is_shared
 
 ROOM = 60  # em; the words in a wider table wrap
 LINE = 15  # points
@@ -41,6 +41,8 @@ def render(table: Cells) -> bytes:
                 rules.bottom = Side("thin")
             for j, text in enumerate(texts):
                 _fill(sheet.cell(row, j + 1), text, "center" if j else "left").border = rules
+            if block in table.blocks and is_shared(texts):
+                sheet.merge_cells(start_row=row, end_row=row, start_column=2, end_column=len(texts))
             row += 1
     for at, note in enumerate(table.notes, start=row):
         across(at, note, Font(name="Calibri", size=9))

@@ -26,7 +26,7 @@ def plain_text(table: Cells) -> str:
             padded = [name.ljust(widths[0]), *map(format, cells, centred)]
             lines.append("  ".join(padded).rstrip())
     # No line may break inside "** p < 0.05", so its spaces are hidden while the note is wrapped.
-    hidden = (note.replace("* p < ", "*\0p\0<\0") for note in table.notes)
+    hidden = (note.replace("* p < ", "*\0p\0<\0") for note in table.notes + table.remarks)
     notes = [textwrap.fill(note, max(len(rule), 80)).replace("\0", " ") for note in hidden]
     return "\n".join([*lines, rule, *notes])
 
@@ -67,7 +67,7 @@ def notebook_html(table: Cells) -> str:
             f"<thead>{row([table.header], 'th', ruled=True)}</thead><tbody>",
             *body,
             f'</tbody></table>{closing}<div style="font-size:0.9em;max-width:50em">',
-            "<br>".join(map(escape, table.notes)),
+            "<br>".join(map(escape, table.notes + table.remarks)),
             "</div></div>",
         ]
     )

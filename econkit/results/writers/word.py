@@ -11,26 +11,28 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt
 
-from econkit.results.contents import Cells, Numeral, shifts, typeset
+from econkit.results.contents import Cells, is_shared, shifts, typeset
 
 FONT = "Times New Roman"
 UPRIGHT, SIDEWAYS = 453, 700  # points between the margins of A4
 SHORT_PAGE = 451  # points between the top and bottom margins of a sideways page
-SLACK = 1.3  # so that no number wraps where a wider font stands in for ours
-MARGINS = 11  # points that a cell keeps clear, on its two sides together
+# Nothing breaks where a wider font stands in for ours. In ours, this parts the columns.
+DIGITS, LETTERS = 1.28, 1.2
+GAP = 3  # points more between columns
+MARGIN = 5.4  # points that Word keeps clear on each side of a cell, and that we take back
 LAYOUTS = [*((UPRIGHT, n) for n in range(11, 7, -1)), *((SIDEWAYS, n) for n in range(10, 5, -1))]
 THICK, THIN = 10, 4  # in eighths of a point
 
 
 def render(table: Cells) -> bytes:
     """A document with the title, the table and its notes."""
-    columns, least = len(table.header), SLACK * sum(table.widths(0))
-    fitting = [way for way in LAYOUTS if least * way[1] + MARGINS * columns <= way[0]]
+    columns, least = len(table.header), sum(table.widths(0, DIGITS, LETTERS))
+    fitting = [way for way in LAYOUTS if least * way[1] + GAP * columns <= way[0]]
     room, size = (fitting or LAYOUTS[-1:])[0]
     if room == SIDEWAYS:  # such a page is short, and smaller type may save a second one
         size = next((n for n in range(size, 7, -1) if _height(table, n) <= SHORT_PAGE), size)
-    em = SLACK * size
-    widths = [em * width + MARGINS for width in table.widths((room - MARGINS * columns) / em)]
+    across = (room - GAP * columns) / size
+    widths = [size * width + GAP for width in table.widths(across, DIGITS, LETTERS)]
     scale = min(max(sum(widths), 0.6 * room), room) / sum(widths)
     widths = [scale * width for width in widths]
 
@@ -58,12 +60,14 @@ def render(table: Cells) -> bytes:
             _add(properties, "cantSplit")
             if block is blocks[0]:
                 _add(properties, "tblHeader")  # repeats on each page
-            for j, (cell, text, move) in enumerate(zip(row.cells, texts, moves, strict=True)):
+            cells = row.cells
+            if block is not blocks[0] and is_shared(texts):
+                cells = cells[0], cells[1].merge(cells[-1])
+            for j, (cell, text, move) in enumerate(zip(cells, texts, moves, strict=False)):
                 style = _write(cell.paragraphs[0], typeset(text), size, space=1).paragraph_format
                 style.alignment = WD_ALIGN_PARAGRAPH.CENTER if j else WD_ALIGN_PARAGRAPH.LEFT
-                if isinstance(text, Numeral):  # it may reach into the margins rather than wrap
-                    style.left_indent = Pt(2 * max(move, 0) * size - MARGINS / 2)
-                    style.right_indent = Pt(2 * max(-move, 0) * size - MARGINS / 2)
+                style.left_indent = Pt(2 * max(move, 0) * size - MARGIN)
+                style.right_indent = Pt(2 * max(-move, 0) * size - MARGIN)
                 # An estimate stays on the page of its standard error.
                 style.keep_with_next = i + 1 == len(block) or not block[i + 1][0]
                 if j == 0:  # a long name runs on beside its standard error
