@@ -19,6 +19,16 @@ QUANTITY = re.compile(
     r"[-+−(]?[$£€¥]?\s*-?\.?\d[\d\s,.']*([eE][-+]?\d+)?[%€)]?"
     r"|\d+([-/])\d+\2\d+([ T]\d.*)?"
 )
+# A number, or Eurostat's colon for none, with a flag: 12.3 p, 3.1 (e), 120 b, 45* or ": c".
+FLAGGED = re.compile(
+    r"[-−]?\d[\d ,.]*(?:[.,]\d+ ?\(?[a-z]{1,3}\)?| \(?[bcdefimnprsuz]{1,2}\)?|(?<=\d\d)\*+)"
+    r"|[-−]?\d+[.,]\d+ ?\*+|: [a-z@A-Z]{1,3}"
+)
+FLAG_ADVICE = (
+    "What follows a number may be a flag, such as p for provisional, and a colon means missing. "
+    'For the numbers alone, use pd.to_numeric(data[{!r}].str.replace("[ :]|[a-z*()]+$", "", '
+    "regex=True))."
+)
 TRUTH = {"True": "1", "False": "0", "TRUE": "1", "FALSE": "0"}
 BLANK = ["", "nan", "NaN", "<NA>"]  # the last three are what str() makes of a missing value
 # What is typed for a term in Stata or linearmodels, and how a formula says it here.
@@ -141,6 +151,8 @@ class Column:
             return self.declared_categorical
         if any(map(QUANTITY.fullmatch, self.labels)) or set(self.labels) <= set(TRUTH):
             return False
+        if self.has_flags():
+            return False
         units = {text.lstrip("0123456789.,") if text[0].isdigit() else None for text in self.labels}
         if len(units) == 1 and None not in units:  # 70 kg, 82 kg
             return False
@@ -152,6 +164,10 @@ class Column:
                     "they are different categories, put the column inside C()."
                 )
         return True
+
+    def has_flags(self) -> bool:
+        """Whether some cell is a number with a flag after it, as statistical offices write them."""
+        return any(map(FLAGGED.fullmatch, self.labels or []))
 
     def numbers(self) -> Array:
         """The cells as 64-bit floats, so that no small storage type can overflow."""
@@ -183,9 +199,12 @@ class Column:
         if wrong.any():
             rows = np.flatnonzero(wrong[self.values])
             examples = (f"{cells[self.values[row]]!r} in row {self.index[row]}" for row in rows)
+            advice = (
+                "Write each as a plain number, or as NaN if it is missing; count dates in days."
+            )
             raise EconkitError(
                 f"{self.name!r} holds cells that are not numbers: {listing(examples, len(rows))}. "
-                "Write each as a plain number, or as NaN if it is missing; count dates in days. "
+                f"{FLAG_ADVICE.format(self.name) if self.has_flags() else advice} "
                 "For a dummy for each value, put the regressor inside C()."
             )
         numbers: Array = cells.astype(float)[self.values]

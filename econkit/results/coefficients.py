@@ -9,6 +9,7 @@ from os import PathLike
 import numpy as np
 
 from econkit.algebra.arrays import Array
+from econkit.formula.aggregates import aggregates_among
 from econkit.formula.display import Wording, is_formula
 from econkit.formula.sample import Sample
 from econkit.results.estimates import Estimates
@@ -49,7 +50,7 @@ class Coefficients(Estimates):
         if hidden := len(self.names) - len(set(shown)):
             notes.append(f"Terms in the model but not shown: {hidden}.")
         header = ("", "coef.", "std. err.", self._letter, "p", "95% lower", "95% upper")
-        return Table(str(title or heading), header, (tuple(rows),), tuple(notes))
+        return Table(str(title or heading), header, (tuple(rows),), tuple(notes), self.remarks())
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the table to a .docx, .tex, .html or .xlsx file: `fit.save("table1.docx")`."""
@@ -97,6 +98,10 @@ class Coefficients(Estimates):
             "single rows or single clusters."
         )
         return [undefined] if np.isnan(self.se_of(None)).any() else []
+
+    def remarks(self) -> tuple[str, ...]:
+        """What its maker should check. The screen shows these, and a saved table does not."""
+        return aggregates_among(sample.data, sample.keep) if (sample := self.source()) else ()
 
     def readable(self) -> tuple[Array, Array]:
         """The coefficients and standard errors that a table prints."""

@@ -48,7 +48,9 @@ def compare(
     errors_note = f", in brackets, are {kinds[0]}." if alike else " are in brackets."
     notes = [f"Standard errors{errors_note}" + f" {legend}." * stars]
     notes += [*lineup.base_notes(), *_cautions(lineup)]
-    return Table(str(title or ""), ("", *lineup.titles), (tuple(body), tuple(footer)), tuple(notes))
+    remarks = tuple(dict.fromkeys(remark for model in models for remark in model.remarks))
+    blocks = tuple(body), tuple(footer)
+    return Table(str(title or ""), ("", *lineup.titles), blocks, tuple(notes), remarks)
 
 
 def _cells(

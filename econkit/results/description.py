@@ -12,6 +12,7 @@ from econkit.algebra import Array
 from econkit.algebra.inference import welch_pvalue
 from econkit.arguments import require_kind
 from econkit.errors import EconkitError, listing
+from econkit.formula.aggregates import aggregates_among
 from econkit.formula.columns import Column
 from econkit.formula.display import Wording
 from econkit.formula.periods import could_be_years
@@ -60,10 +61,12 @@ def describe(
     notes = list(table.notes)
     if any(name not in names for name, _ in variables):
         notes.append("The mean of a category is its share.")
+    remarks = aggregates_among(data)
     if left_out:
-        kinds = f"neither numbers nor at most {MOST_CATEGORIES} categories"
-        notes.append(f"Left out, as {kinds}: {listing(left_out, most=20)}.")
-    return replace(table, title=table.title if title is None else str(title), notes=tuple(notes))
+        kinds = f"neither plain numbers nor at most {MOST_CATEGORIES} categories"
+        remarks += (f"Left out, as {kinds}: {listing(left_out, most=20)}.",)
+    title = table.title if title is None else str(title)
+    return replace(table, title=title, notes=tuple(notes), remarks=remarks)
 
 
 def _variables(column: Column) -> Iterator[tuple[str, Array]]:
@@ -85,6 +88,8 @@ def _variables(column: Column) -> Iterator[tuple[str, Array]]:
         with suppress(EconkitError):  # unless the text is all numbers
             yield column.name, spread(known.numbers())
             return
+        if known.has_flags():
+            return
     codes, categories = known.categories()
     if len(categories) <= MOST_CATEGORIES and (known.is_text or known.declared_categorical):
         for at, category in enumerate(categories):
@@ -99,9 +104,12 @@ def _moments(x: Array) -> tuple[int, float, float]:
 
 
 def _printer(x: Array, digits: int | None) -> Callable[[float], str]:
-    """Prints a statistic of x, to three digits of its standard deviation or to two decimals."""
+    """Prints a statistic of x, to three digits of its standard deviation or to two decimals.
+
+    Where the standard deviation is in the thousands, decimals would only widen the table.
+    """
     sd, are_years = _moments(x)[2], could_be_years(x[~np.isnan(x)])
-    usual = max(2, 2 - floor(log10(sd) + 1e-9)) if sd > 0 else 2
+    usual = 0 if sd >= 1000 else max(2, 2 - floor(log10(sd) + 1e-9)) if sd > 0 else 2
 
     def printed(value: float) -> str:
         cell = on_scale(value, sd, usual if digits is None else digits)

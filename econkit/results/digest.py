@@ -34,6 +34,7 @@ class Model:
     bases: dict[str, list[tuple[str, str]]] = field(default_factory=dict)  # as `Design.bases`
     effects: Sequence[str] = ()
     cautions: Sequence[str] = ()
+    remarks: Sequence[str] = ()
 
 
 def model_of(title: object, result: Any) -> Model:
@@ -70,6 +71,7 @@ def _ours(result: Fit | Margins) -> Model:
         result.bases(),
         effects,
         result.cautions(),
+        result.remarks(),
     )
 
 

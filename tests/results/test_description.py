@@ -45,7 +45,7 @@ def test_each_kind_of_column():
         ("same", "24", "0.10"),
     ]
     assert table.blocks[0][-1][3] == "0.00"
-    assert "id, day and empty" in table.notes[-1] and table.title == "Sample"
+    assert "id, day and empty" in table.remarks[-1] and table.title == "Sample"
 
 
 def test_balance_of_two_groups_is_welchs_t_test(data):

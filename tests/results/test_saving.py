@@ -198,3 +198,52 @@ def test_latex_refers_to_a_table_by_the_name_of_its_file(small, tmp_path):
     run(tmp_path, "pdflatex", "-halt-on-error", "essay")
     labels = re.findall(r"newlabel\{(.*?)\}\{\{(\d)", (tmp_path / "essay.aux").read_text("utf-8"))
     assert labels == [("tab:table_1", "1"), ("tab:50---résumé-", "2")]
+
+
+@pytest.fixture(scope="module")
+def ordinary():
+    """Five models of one outcome, and a summary with a population in it."""
+    wages = ek.load("wage1").assign(people=lambda d: 3_456_789 * d.exper)
+    labels = {"wage": "GDP per capita (constant US$)", "educ": "Gross capital formation (% of GDP)"}
+    fit = ek.ols("log(wage) ~ educ + female + exper", wages)
+    names = ["Pooled OLS", "Random effects", "Fixed effects", "Two-way", "Controls"]
+    return {
+        "five": ek.compare(dict.fromkeys(names, fit), labels=labels, digits=3),
+        "summary": ek.describe(wages[["wage", "educ", "people"]], labels=labels),
+    }
+
+
+def test_ordinary_tables_stand_upright_in_word(ordinary, tmp_path):
+    for name, table in ordinary.items():
+        table.save(file := tmp_path / f"{name}.docx")
+        page, cell = (essay := docx.Document(file)).sections[0], essay.tables[0].cell(1, 1)
+        assert page.page_width < page.page_height and cell.paragraphs[0].runs[0].font.size.pt >= 9
+
+
+@needs("pdflatex", "pdftotext")
+def test_latex_takes_the_largest_type_that_fits_the_page(ordinary, tmp_path):
+    ordinary["five"].save(tmp_path / "five.tex")
+    pages = r"\input{five}\clearpage\setlength{\columnwidth}{16cm}\input{five}"
+    (tmp_path / "essay.tex").write_text(
+        rf"\documentclass[12pt]{{article}}\begin{{document}}{{\footnotesize Intercept}} "
+        rf"{{\small Intercept}}\par{pages}\end{{document}}"
+    )
+    run(tmp_path, "pdflatex", "-halt-on-error", "essay")
+    boxes = run(tmp_path, "pdftotext", "-bbox", "essay.pdf", "-")
+    found = re.findall(r'xMin="(\S+)" \S+ xMax="(\S+)" \S+>Intercept<', boxes)
+    footnotesize, small, *in_tables = (float(right) - float(left) for left, right in found)
+    assert in_tables == pytest.approx([footnotesize, small], abs=0.1)
+    assert boxes.count(">(constant<") == 2  # the outcome that the models share is printed once
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+def test_remarks_for_the_maker_are_shown_and_not_saved(tmp_path, kind):
+    table = ek.describe(pd.DataFrame({"x": range(30), "code": [f"c{i}" for i in range(30)]}))
+    assert "Left out" in str(table) and "Left out" in table._repr_html_()
+    table.save(file := tmp_path / f"table{kind}")
+    if kind == ".docx":
+        saved = [paragraph.text for paragraph in docx.Document(file).paragraphs]
+    else:
+        saved = read_back(file) if kind == ".xlsx" else file.read_text("utf-8")
+    assert "Summary statistics" in str(saved) and "Left out" not in str(saved)
