@@ -1,15 +1,10 @@
-# Each target installs what it needs into .venv. Choose the Python with: make lab PYTHON=python3.12
-PYTHON ?= python3
-BIN := .venv/bin
-PACKAGING := pyproject.toml $(wildcard jupyter/*)
+# The students' Makefile has `make lab`, and the rules that make .venv.
+include econkit/publish/kit/Makefile
 
 # The tests already use every core, so more BLAS threads would only compete.
 ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1
 
-.PHONY: colab hub lab test lint notebooks book bench
-
-lab: .venv/installed
-	$(BIN)/econkit lab
+.PHONY: colab hub test lint notebooks book bench
 
 test: lint
 	$(ONE_THREAD) $(BIN)/pytest --nbval --nbval-current-env --nbval-cell-timeout 120 \
@@ -43,20 +38,6 @@ hub: .venv/pyvenv.cfg
 	.venv/hub/bin/python -m pip install --quiet '.[publish]' jupyterhub nbgitpuller playwright
 	npm install --global --prefix .venv/hub configurable-http-proxy
 	.venv/hub/bin/python -m benchmarks.hub
-
-# An environment works only where it was made, so it is made again if the folder has moved.
-ifneq ($(shell test -x $(BIN)/pip && grep -qF " $$(pwd -P)/.venv" .venv/pyvenv.cfg && echo here),here)
-.PHONY: .venv/pyvenv.cfg
-endif
-
-.venv/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
-		echo "Python 3.11 or later is needed. Name one, as in: make lab PYTHON=python3.12"; exit 1; }
-	$(PYTHON) -m venv --clear .venv
-
-.venv/installed: $(PACKAGING) .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --editable .
-	touch $@
 
 .venv/installed-publish: $(PACKAGING) .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --editable '.[publish]'

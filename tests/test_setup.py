@@ -38,9 +38,9 @@ def test_binder_installs_the_package_after_the_environment():
 
 def test_make_builds_the_environment_again_only_when_the_folder_has_moved(tmp_path):
     folder = tmp_path / "my course"
-    folder.mkdir()
-    for name in ("Makefile", "pyproject.toml"):
-        shutil.copy(ROOT / name, folder)
+    (folder / "econkit/publish/kit").mkdir(parents=True)
+    for name in ("Makefile", "econkit/publish/kit/Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, folder / name)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", ".venv"], cwd=folder, check=True)
     (folder / ".venv/bin/pip").touch(0o755)
     (folder / ".venv/installed").touch()
