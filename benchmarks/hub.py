@@ -23,7 +23,8 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from benchmarks.hub_student import PATIENCE, Kernel, Student
 from benchmarks.timing import duration, heading, row
-from econkit.publish.course import Course, read_course
+from econkit.publish.course import Course
+from econkit.publish.course_file import read_course
 from econkit.publish.launch import buttons
 from econkit.publish.repository import write_repository
 from tools.browser import LAPTOP, command, launch

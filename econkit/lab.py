@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from econkit import workbook
 from econkit.errors import EconkitError
-from econkit.publish.course import START, find_course_file, read_course
+from econkit.publish.course import START
+from econkit.publish.course_file import find_course_file, read_course
 
 
 def add_command(subparsers: Any) -> None:

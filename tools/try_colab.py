@@ -21,7 +21,8 @@ from econkit.coursework.authoring.master import read_master
 from econkit.coursework.marks.judging.automatic import score_all
 from econkit.coursework.notebook import parse, with_id
 from econkit.coursework.running.runner import Runner
-from econkit.publish.course import Course, read_course
+from econkit.publish.course import Course
+from econkit.publish.course_file import read_course
 from econkit.publish.repository import write_repository
 from tools import browser, colab
 

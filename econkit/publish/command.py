@@ -35,7 +35,7 @@ def _publish(arguments: Namespace) -> None:
             f"what is missing, run: python -m pip install {' '.join(missing)}"
         )
     from econkit.publish.build import publish
-    from econkit.publish.course import read_course
+    from econkit.publish.course_file import read_course
 
     course = read_course(arguments.course and arguments.course.expanduser())
     publish(course, arguments.folder.expanduser().resolve(), draft=arguments.draft)

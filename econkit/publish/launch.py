@@ -3,7 +3,8 @@
 from urllib.parse import quote, urlencode
 
 from econkit.hub import PULLED, ROUTE
-from econkit.publish.course import COURSE_FILE, Course
+from econkit.publish.course import Course
+from econkit.publish.course_file import COURSE_FILE
 
 NOTEBOOKS, COLAB = "notebooks", "colab"  # folders of the students' repository
 

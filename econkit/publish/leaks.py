@@ -17,7 +17,8 @@ from econkit.coursework.running.plan import work_on
 from econkit.coursework.running.recognition import recognise
 from econkit.coursework.running.written import written_answer
 from econkit.errors import EconkitError
-from econkit.publish.course import COURSE_FILE, Course
+from econkit.publish.course import Course
+from econkit.publish.course_file import COURSE_FILE
 from econkit.publish.destination import MEMORY
 from econkit.publish.fingerprints import Excerpt, Fingerprint, fingerprints, is_secret, masters_in
 from econkit.workbook import PACKAGE

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from econkit.publish.course import read_course
+from econkit.publish.course_file import read_course
 
 ADDRESS = 'repository = "https://github.com/OWNER/NAME"\n'
 # Only the weeks that a test names are left, which keeps it quick.

@@ -10,7 +10,8 @@ import pytest
 
 import econkit as ek
 from econkit.cli import main
-from econkit.publish.course import START, read_course, week_number
+from econkit.publish.course import START, week_number
+from econkit.publish.course_file import read_course
 from econkit.publish.edition import edition
 from econkit.publish.launch import buttons, missing_buttons
 from econkit.publish.needs import unmet_needs, weeks_needed

@@ -96,7 +96,7 @@ def test_it_installs_from_git_and_that_install_publishes_the_same(students, cour
 
     script = """
 from pathlib import Path
-from econkit.publish.course import read_course
+from econkit.publish.course_file import read_course
 from econkit.publish.repository import write_repository
 from econkit.workbook import fetch_files
 write_repository(Path("again"), read_course())
