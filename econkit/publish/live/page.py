@@ -24,7 +24,7 @@ from econkit.widgets.controls import Control, Slider
 from econkit.widgets.widget import Explorer
 
 HERE, WIDGETS = Path(__file__).parent, Path(widgets.__file__).parent
-SCRIPTS = [WIDGETS / "screen.js", HERE / "explorers.js", HERE / "questions.js"]
+SCRIPTS = [WIDGETS / "screen.js", HERE / "explorers.js", HERE / "numbers.js", HERE / "questions.js"]
 STYLESHEETS = [WIDGETS / "explorer.css", HERE / "live.css"]
 # What a solution calls on when a calculator will not do.
 NEEDS_PYTHON = re.compile(r"\b(?:ek\.(?!check)|pd\.|stats\.|linalg\.)")

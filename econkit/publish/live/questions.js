@@ -1,41 +1,8 @@
 // Looks up the feedback that verdicts.py worked out, and remembers answers in the browser.
 
-const NOT_A_NUMBER = "Type one number, such as 0.25, -1,5 or 2/3. Work out any formula first."
+import { NOT_A_NUMBER, Unclear, readNumber } from "./numbers.js"
+
 const UNTRIED = "Answer the question above first. You will learn more if you commit yourself."
-
-/** An answer that cannot be judged. Its message tells the reader what to type. */
-class Unclear extends Error {}
-
-/** A number with a decimal point or comma, and perhaps with its thousands set apart. */
-function readDecimal(text) {
-  const grouped = mark => new RegExp(`^[+-]?[1-9]\\d{0,2}(${mark}\\d{3})+([.,]\\d*)?$`).test(text)
-  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
-    const [point, none] = [".", ""].map(mark => text.replace(",", mark))
-    throw new Unclear(`That could be ${point} or ${none}. Type the one that you mean.`)
-  }
-  const simple = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i
-  const thousands = !simple.test(text) && [" ", "'", ",", "."].find(mark => grouped(`[${mark}]`))
-  if (thousands && text.split(thousands).slice(1).every(group => /^\d{3}(\D|$)/.test(group)))
-    text = text.replaceAll(thousands, "")
-  if (!simple.test(text)) throw new Unclear(NOT_A_NUMBER)
-  return Number(text.replace(",", "."))
-}
-
-function readNumber(typed) {
-  // NFKC turns ½ into 1⁄2, so a whole number before it has to be kept apart.
-  const text = typed.replace(/(\d)(?=\p{No})/gu, "$1?").normalize("NFKC").trim()
-    .replace(/[−–—‐]/g, "-").replace(/[⁄÷]/g, "/").replace("’", "'")
-    .replace(/\s*([-+/%])\s*/g, "$1")
-  const parts = text.replace(/%$/, "").split("/")
-  const [top, bottom = 1] = parts.map(readDecimal)
-  const number = top / bottom
-  if (parts.length > 2 || !Number.isFinite(number)) throw new Unclear(NOT_A_NUMBER)
-  if (!text.endsWith("%")) return number
-  throw new Unclear(
-    `Leave out the % sign. Type ${+number.toPrecision(12)} if the question asks for a ` +
-      `percentage, and ${+(number / 100).toPrecision(12)} if it asks for a share or a probability.`,
-  )
-}
 
 function lookUp({ edges, pieces, said }, answer) {
   if (!answer.trim()) throw new Unclear(edges ? NOT_A_NUMBER : "Choose one of the options.")
@@ -84,6 +51,8 @@ function pose(form) {
       verdict.textContent = error.message
       return
     }
+    if (verdicts.edges && /[^\d\s.,+−-]|\d\s*[+−-]/.test(field.value)) // show what was worked out
+      verdict.prepend(`That comes to ${+readNumber(field.value).toPrecision(6)}.`)
     withStorage(storage => storage.setItem(key, field.value))
     tried(true)
     clear.hidden = false

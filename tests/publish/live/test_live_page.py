@@ -234,8 +234,10 @@ def test_questions_work_where_storage_is_blocked(visit):
 
 @pytest.fixture(scope="module")
 def script(browser):
-    """Calls a function of questions.js for each list of arguments."""
-    page, source = browser.new_page(), (live.HERE / "questions.js").read_text(encoding="utf-8")
+    """Calls a function of numbers.js or questions.js for each list of arguments."""
+    files = (live.HERE / name for name in ("numbers.js", "questions.js"))
+    source = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    page, source = browser.new_page(), re.sub(r"(?m)^(import .*|export )", "", source)
     attempt = "args => { try { return NAME(...args) } catch (error) { return error.message } }"
     return lambda name, calls: page.evaluate(
         f"calls => {{ {source}; return JSON.parse(calls).map({attempt.replace('NAME', name)}) }}",
@@ -251,13 +253,36 @@ def test_numbers_are_read_as_people_type_them_or_refused_clearly(script):
         "1e-3": 0.001, "１２": 12, "1234,567": 1234.567,
     }  # fmt: skip
     assert script("readNumber", [[text] for text in clear]) == list(clear.values())
-    unclear = ["1 1/2", "1½", "3^4", "3²", "1/0", "1/2/3", "1,2,3", "1.2.3", "1 2", "--1", "x", "-",
-               "0x10", "1e999", "Infinity", "1.234.5", "5%%", "1-2"]  # fmt: skip
+    unclear = ["1 1/2", "1½", "1,2,3", "1.2.3", "1 2", "--1", "x", "-", "0x10", "Infinity", "5%%",
+               "1.234.5", "2*", "(1", "1)", "()", "2(3)", "2e", "log10(2)", "sqrt 2", "0·5",
+               "5%*2", "%", "constructor(1)", "3₂"]  # fmt: skip
     for message in script("readNumber", [[text] for text in unclear]):
         assert message.startswith("Type one number")
     comma, percent = script("readNumber", [["1,557"], ["5,57 %"]])
     assert "1.557 or 1557" in comma
     assert re.findall(r"\d[\d.]*", percent) == ["5.57", "0.0557"]
+
+
+def test_arithmetic_is_worked_out_as_python_does_it(script):
+    typed = {
+        "3/8": 0.375, "0.54*4": 2.16, "0,54 × 4": 2.16, "Sqrt(2)/2": 0.5**0.5, "√2/2": 0.5**0.5,
+        "3^4": 81, "3²": 9, "10⁻²": 0.01, "2/½": 4, "-2^2": -4, "2^3^2": 512, "1 – 2": -1,
+        "100*(exp(0,1) - 1)": 100 * np.expm1(0.1), "ln(e^2)": 2, "log(2)": np.log(2),
+        "1 000,5 + 1e-3": 1000.501, "2*pi": 2 * np.pi,
+    }  # fmt: skip
+    rng = np.random.default_rng(0)
+
+    def expression(depth):
+        if not depth:
+            return f"{rng.uniform(-9, 9):.2f}"
+        text = expression(depth - 1) + rng.choice(["+", " - ", "*", "/"]) + expression(depth - 1)
+        return rng.choice(["{}", "({})", "({})**2"]).format(text)
+
+    typed |= {text: eval(text) for text in map(expression, rng.integers(1, 4, 200))}
+    assert script("readNumber", [[text] for text in typed]) == pytest.approx([*typed.values()])
+    for message in script("readNumber", [["1/0"], ["sqrt(-1)"], ["log(0)"], ["1e999"]]):
+        assert message.startswith("That has no value")
+    assert "1.557 or 1557" in script("readNumber", [["2*1,557"]])[0]
 
 
 def test_the_page_says_what_check_says_for_every_question_of_the_course(script):
