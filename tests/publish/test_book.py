@@ -49,6 +49,7 @@ WEEK = [
     "!import econkit as ek\nimport homework\n%config InlineBackend.figure_format = 'retina'",
     "## The slope $\\beta$\n\nA **Hill–Dale rule** is heteroskedastic."
     f" A kumquat has $y = {LONG}$.\n\n$$y = {LONG}$$",
+    "### Fit and $R^2$\n\nA medlar has $\\frac{a}{b^2}$ of it.",
     "#### Prediction hw.P1\n\nWhich way?\n\n- **(a)** Down.\n- **(b)** Up.",
     '!guess = ...\nek.check("hw.P1", guess)',
     "!homework.slope()",
@@ -181,9 +182,10 @@ def test_the_explorer_and_the_question_are_live_in_the_dark(visit):
     with visit("lines.html", 375, color_scheme="dark") as page:
         page.get_by_role("slider").press("ArrowRight")
         expect(page.locator(".econkit-caption")).to_have_text("It rises by 2.")
-        page.get_by_placeholder("Your answer").fill("2")
+        page.get_by_placeholder("Your answer").fill("sqrt(16)/2")
         page.keyboard.press("Enter")
         expect(page.locator(".econkit-verdict").last).to_contain_text("That is its inverse.")
+        expect(page.locator(".econkit-verdict").last).to_contain_text("That comes to 2.")
         expect(page.locator("body")).to_have_css("background-color", "rgb(19, 20, 22)")
         assert page.evaluate("document.fonts.load('1em \"Book Math\"').then(f => f.length)") == 1
 
@@ -213,6 +215,18 @@ def test_the_search_leads_to_a_term_or_a_question(visit, words, place):
         expect(page.locator("ul.search > li > a").first).to_have_attribute(
             "href", re.compile(f"^{place}")
         )
+
+
+def test_a_search_result_keeps_its_formulas_and_shows_no_solution(visit):
+    with visit("search.html?q=medlar", 340) as page:
+        expect(page.locator(".context")).to_contain_text(re.compile(r"medlar has ab2 of it"))
+        expect(page.locator(".context mfrac > msup")).to_have_text("b2")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    with visit("search.html?q=Fit and R") as page:
+        expect(page.locator("ul.search > li > a")).to_contain_text(["Fit and R²"])
+    with visit("search.html?q=Exercise hw.1") as page:
+        expect(page.locator(".context").first).to_contain_text("What is a half?")
+        expect(page.locator("ul.search")).not_to_contain_text("persimmon")
 
 
 def test_on_a_phone_the_contents_close_and_the_sliders_stay_in_sight(visit):

@@ -7,6 +7,20 @@ from sphinx import addnodes
 
 UNSEARCHED = "svg, .solution, .aside, .ways"
 TERM = re.compile(r"\w[\w' –-]{1,40}")  # a sentence in bold has punctuation, or is longer
+SCRIPTS = {
+    "msup": str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"),
+    "msub": str.maketrans("0123456789ijt", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₜ"),
+    "mover": str.maketrans("ˆ˜¯", "\u0302\u0303\u0304"),  # these sit on the letter before them
+}
+
+
+def as_text(heading: str) -> str:
+    """A result's title can hold no MathML, so $R^2$ is written there as R²."""
+    soup = BeautifulSoup(heading, "html.parser")
+    for kind, characters in SCRIPTS.items():
+        for script in soup.select(f"{kind} > :last-child"):
+            script.string = script.get_text().translate(characters)
+    return " ".join(soup.get_text().split())
 
 
 def searchable(html: str) -> str:

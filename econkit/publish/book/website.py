@@ -16,7 +16,7 @@ from sphinx.parsers import Parser
 from econkit.errors import EconkitError
 from econkit.markup import STYLE
 from econkit.publish.book.addresses import FRONT
-from econkit.publish.book.search import index_of, searchable
+from econkit.publish.book.search import as_text, index_of, searchable
 from econkit.publish.live.page import write_assets
 
 HERE = Path(__file__).parent
@@ -28,7 +28,7 @@ SETTINGS = {
     "html_theme": "furo",  # it loads no icon font
     "html_favicon": str(HERE / "static/icon.svg"),
     "html_css_files": ["markup.css", "live.css", "book.css"],
-    "html_js_files": ["live.js", "book.js"],
+    "html_js_files": ["live.js", "book.js", "excerpts.js"],
     "html_copy_source": False,
     "html_use_index": False,
     "html_show_copyright": False,
@@ -86,9 +86,9 @@ class SectionParser(Parser):
             anchor = str(escape(section["anchor"]))  # docutils writes a second id as it stands
             ids = [name for name in dict.fromkeys([plain, anchor]) if name not in used]
             used.update(ids)
-            title = nodes.title("", "", Typeset("", heading.striptags(), html=heading))
+            title = nodes.title("", "", Typeset("", as_text(heading), html=heading))
             html = f'<div class="markup">{section["html"]}</div>'
-            body = Typeset("", searchable(html), html=html)
+            body = Typeset("", f"{heading.striptags()} {searchable(html)}", html=html)
             while enclosing[-1][0] >= section["level"]:
                 enclosing.pop()
             node = nodes.section(
