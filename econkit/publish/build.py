@@ -16,7 +16,7 @@ from econkit.publish.launch import missing_buttons
 from econkit.publish.leaks import Secrets
 from econkit.publish.lesson import Lesson, read_lesson
 from econkit.publish.links import mended
-from econkit.publish.needs import unmet_needs
+from econkit.publish.needs import left_out, unmet_needs
 from econkit.publish.parts import Builder, SitePart
 from econkit.publish.pdf.making import make_pdfs
 from econkit.publish.repository import published_in, write_repository
@@ -28,7 +28,7 @@ STUDENTS = "students"
 def publish(course: Course, folder: Path, draft: bool = False) -> None:
     destination = Destination(folder)
     destination.refuse_if_unsafe(course)
-    for sentence in unmet_needs(course):
+    for sentence in [*left_out(course), *unmet_needs(course)]:
         print(sentence)
     for name, digest in published_in(folder / STUDENTS).items():
         destination.claim(f"{STUDENTS}/{name}", digest)

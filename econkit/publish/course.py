@@ -31,6 +31,7 @@ class Course:
     `files` are all else that goes beside the notebooks, such as modules and data, by name.
     `folder` holds the course file. An address that was not given is empty. `masters` are the
     places to look for masters, and `public` names those of their answers that are no secret.
+    `untaught` are those of the `dropped` that went unasked, since they cover no chosen week.
     """
 
     chapters: tuple[Chapter, ...]
@@ -43,6 +44,7 @@ class Course:
     hub: str = ""
     masters: tuple[Path, ...] = ()
     public: tuple[str, ...] = ()
+    untaught: tuple[Chapter, ...] = ()
 
     @property
     def weeks(self) -> list[Chapter]:

@@ -10,10 +10,12 @@ from typing import Any
 from econkit.coursework.notebook import REVIEW_CALL, parse, statements
 from econkit.errors import EconkitError, did_you_mean, listing
 from econkit.publish.course import GITHUB, START, Chapter, Course, week_number
+from econkit.publish.needs import weeks_needed
 from econkit.workbook import names_in, shipped_notebooks
 
 COURSE_FILE = "course.toml"
 FIRST_PRIMER = "primer-probability.ipynb"  # week 1 uses it, and matrices wait until week 3
+ASSESSMENTS = re.compile(r"(coursework/ps|mock-exam-)[0-9]\.ipynb")  # the course's own
 USUAL_PLACES = "masters", "instructor"
 EXAMPLES = {
     "title": '"Econometrics 1"',
@@ -90,8 +92,7 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
     shipped = shipped_notebooks()
     sources = {name: shipped / name for name in names_in(shipped)}
     numbered = [name for name in sources if week_number(name)]
-    for entry in settings.get("add", []):
-        _add(entry, folder, sources)
+    added = [name for entry in settings.get("add", []) for name in _add(entry, folder, sources)]
     weeks = [_week(entry, folder, sources, numbered) for entry in settings.get("weeks", numbered)]
     if "weeks" in settings and not weeks:
         raise EconkitError(f"weeks is empty. Write it as: weeks = {EXAMPLES['weeks']}")
@@ -105,6 +106,9 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
         for name, source in sources.items()
         if name.endswith(".ipynb")
     }
+    offered = [notebooks[n] for n in others if ASSESSMENTS.fullmatch(n) and n not in (*out, *added)]
+    untaught = _untaught(offered, weeks)
+    out |= {chapter.name for chapter in untaught}
     needed: dict[str, Path] = {}
     for handout in (chapter for chapter in notebooks.values() if chapter.kind == "coursework"):
         if handout.name in out:  # with its data goes the zip that `release` makes of both
@@ -124,7 +128,17 @@ def _choose(folder: Path, settings: dict[str, Any]) -> Course:
         folder,
         masters=(folder, *(_place(entry, folder) for entry in settings.get("masters", []))),
         public=tuple(settings.get("public", [])),
+        untaught=untaught,
         **{key: value for key, value in settings.items() if key in FORMS},
+    )
+
+
+def _untaught(assessments: list[Chapter], weeks: list[str]) -> tuple[Chapter, ...]:
+    """Those that cover none of the chosen weeks."""
+    taught = set(map(week_number, weeks))
+    covered = {chapter: weeks_needed(chapter) for chapter in assessments}
+    return tuple(
+        chapter for chapter, numbers in covered.items() if numbers and not numbers & taught
     )
 
 
@@ -143,6 +157,8 @@ def _place(entry: str, folder: Path) -> Path:
 def _add(entry: str, folder: Path, sources: dict[str, Path]) -> list[str]:
     """Take in a file or a folder of the instructor's, and give the names that students will see."""
     path = Path(os.path.normpath(folder / entry))
+    if entry in sources and not path.exists():  # one of the course's own
+        return [entry]
     if folder not in path.parents:
         raise EconkitError(f"{entry!r} is not inside {folder}. Move it there.")
     if not path.exists():
@@ -172,8 +188,7 @@ def _week(entry: int | str, folder: Path, sources: dict[str, Path], numbered: li
             f"weeks takes numbers and notebooks, and {entry!r} is neither."
             f"{did_you_mean(entry, sources)} Other files go under add."
         )
-    is_shipped = entry in sources and not (folder / entry).exists()
-    name = entry if is_shipped else _add(entry, folder, sources)[0]
+    name = _add(entry, folder, sources)[0]
     if name == START:
         raise EconkitError("Start here always comes first, so leave it out of weeks.")
     return name

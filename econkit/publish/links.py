@@ -1,9 +1,9 @@
-"""The kept notebooks, with links that follow the instructor's choice of weeks."""
+"""The kept notebooks, with links and lists that follow the instructor's choice of weeks."""
 
 import posixpath
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import nbformat
@@ -22,6 +22,8 @@ LINK = re.compile(
 )
 TABLE = re.compile(r"^(\| Week \|.*\n\|[-|: ]+\n)((?:\|.*\n?)+)", re.MULTILINE)
 QUESTION = re.compile(r"^\*\*([^*|\n]+\?)\*\*", re.MULTILINE)
+ITEM = re.compile(r"\n- (?:the )?\[[^\]]*\]\((?P<path>[^)]+)\).*")  # it opens with a link
+NEEDS_WEEK = re.compile(r"needs-week-([0-9]+)")  # a cell's tag
 GONE = "{} (not in this course)"
 
 
@@ -33,6 +35,9 @@ def mended(course: Course, chapter: Chapter) -> NotebookNode:
     if chapter.kind == "start" and course.weeks and usual:
         edit_text(notebook, lambda text: _begin_with(text, usual[0], course.weeks[0]))
         edit_text(notebook, lambda text: TABLE.sub(lambda old: _table(course, old, text), text))
+        edit_text(notebook, lambda text: _without_dropped_items(course, text))
+    if chapter.kind == "extra":
+        notebook.cells = _of_chosen_weeks(course, notebook.cells)
     if course.weeks != usual or course.dropped:
         forget_progress(notebook)
     if chapter.kind == "week":
@@ -92,6 +97,29 @@ def _follow(course: Course, chapter: Chapter, link: re.Match[str]) -> str:
     return GONE.format(link["text"])
 
 
+def _without_dropped_items(course: Course, text: str) -> str:
+    dropped = {chapter.name for chapter in course.dropped}
+    return ITEM.sub(lambda item: "" if item["path"] in dropped else item[0], text)
+
+
+def _of_chosen_weeks(course: Course, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """A cell that needs a week comes and goes with it. A run of them takes the course's order."""
+    order = [week_number(week.name) for week in course.weeks]
+    kept: list[NotebookNode] = []
+    for needs_one, run in groupby(cells, key=lambda cell: _week_of(cell) is not None):
+        if needs_one:
+            chosen = [cell for cell in run if _week_of(cell) in order]
+            kept += sorted(chosen, key=lambda cell: order.index(_week_of(cell)))
+        else:
+            kept += run
+    return kept
+
+
+def _week_of(cell: NotebookNode) -> int | None:
+    tags = map(NEEDS_WEEK.fullmatch, cell.metadata.get("tags", []))
+    return next((int(found[1]) for found in tags if found), None)
+
+
 def _after(chapter: Chapter, weeks: list[Chapter]) -> Chapter | None:
     return dict(pairwise(weeks)).get(chapter)
 
@@ -133,7 +161,7 @@ def _table(course: Course, table: re.Match[str], text: str) -> str:
         needed = weeks_needed(chapter) if chapter.kind == "coursework" else set()
         if covered := [week for week in course.weeks if week_number(week.name) in needed]:
             usual = re.search(rf"\[[^\]]*\]\({re.escape(chapter.name)}\)", table[2])
-            rows[covered[-1]][3].append(usual[0] if usual else link_to(chapter))
+            rows[covered[-1]][-1].append(usual[0] if usual else link_to(chapter))
         elif chapter.kind in ("coursework", "extra") and f"]({chapter.name})" not in prose:
             also.append(link_to(chapter))
     lines = ["|".join(["", *(f" {', '.join(c)} " for c in row), ""]) for row in rows.values()]
@@ -142,9 +170,9 @@ def _table(course: Course, table: re.Match[str], text: str) -> str:
 
 
 def _row(week: Chapter, old: list[list[str]]) -> list[list[str]]:
-    """The week's number, link and question, and room for its problem sets."""
+    """The week's number, its link above its question, and room for its problem sets."""
     for row in old:
-        if len(row) > 2 and row[1].endswith(f"]({week.name})"):
-            return [[row[0]], [row[1]], [row[2]], []]
+        if len(row) > 1 and f"]({week.name})" in row[1]:
+            return [[row[0]], [row[1]], []]
     opening = "\n".join(cell.source for cell in read_notebook(week.source).cells[:1])
-    return [[], [link_to(week)], QUESTION.findall(opening)[:1], []]
+    return [[], ["<br>".join([link_to(week), *QUESTION.findall(opening)[:1]])], []]

@@ -48,5 +48,14 @@ def unmet_needs(course: Course) -> list[str]:
     return sentences
 
 
+def left_out(course: Course) -> list[str]:
+    """A sentence for each problem set or mock exam that went with its weeks."""
+    return [
+        f"{chapter.title} is left out, since you dropped all its weeks. "
+        f'To keep it, put "{chapter.name}" under add.'
+        for chapter in course.untaught
+    ]
+
+
 def _weeks(numbers: set[int]) -> str:
     return f"week{'s' * (len(numbers) > 1)} {listing(sorted(numbers), most=len(numbers))}"

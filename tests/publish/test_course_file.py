@@ -14,7 +14,7 @@ from econkit.publish.course import START, week_number
 from econkit.publish.course_file import read_course
 from econkit.publish.edition import edition
 from econkit.publish.launch import buttons, missing_buttons
-from econkit.publish.needs import unmet_needs, weeks_needed
+from econkit.publish.needs import left_out, unmet_needs, weeks_needed
 from econkit.workbook import names_in, shipped_notebooks
 from tests.publish.chosen import ADDRESS, NO_EXTRAS, course_in, own_notebook, text_of
 
@@ -89,12 +89,41 @@ def test_links_follow_any_choice(tmp_path, seed):
     assert [week_number(name) or name for name in order] == weeks
     table = re.search(r"\| Week \|.*?\n\n", texts[START], re.DOTALL)[0]
     assert [link for link in links(START, table) if "coursework" not in link] == order
-    assert "| Who answers? |" in table and "`[a](b.ipynb)`" in texts[order[2]]
+    assert "<br>Who answers? |" in table and "`[a](b.ipynb)`" in texts[order[2]]
     assert links(START, texts[START].partition("Now on to")[2]) == order[:1]
     for name, following in zip(order, [*order[1:], None], strict=True):
         if following and (week_number(name) or -9) + 1 != week_number(following):
             assert links(name, texts[name].partition("Next in this course")[2])[0] == following
         assert ("last week of the course" in texts[name]) == (not following and name[:2] != "16")
+
+
+@pytest.mark.parametrize("weeks", [[*range(1, 9)], [16, 9, 2], [*range(16, 0, -1)]])
+def test_the_formula_sheet_has_the_chosen_weeks_in_their_order(tmp_path, weeks):
+    sheet = text_of(edition(course_in(tmp_path, f"weeks = {weeks}"))["formula-sheet.ipynb"])
+    assert list(map(int, re.findall(r"(?i)weeks? (\d+)", sheet))) == weeks
+    topics = {8: "Moulton", 9: "Newey–West", 13: "Poisson", 14: "Tobit", 16: "Engle–Granger"}
+    assert {week for week, topic in topics.items() if topic in sheet} == topics.keys() & weeks
+    assert "## Tools" in sheet and "## Critical values" in sheet
+
+
+def test_a_problem_set_or_an_exam_goes_with_the_last_of_its_weeks(tmp_path):
+    weeks = f"weeks = {[*range(1, 9)]}\n"
+    course = course_in(tmp_path, weeks + "drop = ['ps1', 'ps6', 'formula-sheet']")
+    files = edition(course)
+    assert {name for name in files if re.match("coursework|mock", name)} == {
+        *(f"coursework/ps{number}.ipynb" for number in (2, 3, 4)),
+        "mock-exam-1.ipynb",
+    }
+    assert [sentence.partition(":")[0] for sentence in left_out(course)] == [
+        *("Problem set 5", "Mock exam B")
+    ]
+    start = text_of(files[START])
+    assert "mock exam A" in start
+    assert not re.search("exam B|formula sheet|not in this course|11 to 16", start)
+
+    kept = course_in(tmp_path, weeks + "add = ['coursework/ps5.ipynb', 'mock-exam-2.ipynb']")
+    assert [chapter.name for chapter in kept.untaught] == ["coursework/ps6.ipynb"]
+    assert {"coursework/ps5.ipynb", "mock-exam-2.ipynb"} < edition(kept).keys()
 
 
 def test_what_each_notebook_needs(tmp_path):
