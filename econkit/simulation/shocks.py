@@ -4,11 +4,10 @@ A shock depends only on the seed, its purpose, its replication and its row. So a
 to the same samples, more replications add samples, and no other setting changes any draw.
 """
 
-from functools import lru_cache
-
 import numpy as np
 
 from econkit.algebra import Array
+from econkit.simulation.kept import keep_longest
 
 # Starting a generator is slow, so a group of replications shares one for its first rows.
 # Changing any of these three changes every simulated number.
@@ -26,14 +25,12 @@ def generator(seed: int, purpose: str, *position: int) -> np.random.Generator:
     return np.random.Generator(np.random.SFC64(key))
 
 
-def _draw_group(seed: int, purpose: str, column: int, group: int, rows: int) -> Array:
+def _draw_group(rows: int, seed: int, purpose: str, column: int, group: int) -> Array:
     """(GROUP, rows) shocks. Drawn row by row, so more rows leave the first as they were."""
     return generator(seed, purpose, column, group).standard_normal((rows, GROUP)).T
 
 
-@lru_cache(maxsize=KEPT_GROUPS)
-def _kept_group(seed: int, purpose: str, column: int, group: int, rows: int) -> Array:
-    return np.ascontiguousarray(_draw_group(seed, purpose, column, group, rows))
+_kept_group = keep_longest(_draw_group, KEPT_GROUPS)
 
 
 class Shocks:
@@ -60,12 +57,12 @@ class Shocks:
 
     def _shared(self, purpose: str, column: int, group: int, rows: int) -> Array:
         if self._keep and rows <= KEPT_ROWS:
-            # Rounded up to a power of two, so that a slider for T finds its draws waiting.
+            # Rounded up to a power of two, so that a T that creeps up seldom draws again.
             enough = 2 ** (rows - 1).bit_length()
-            return _kept_group(self._seed, purpose, column, group, enough)[:, :rows]
+            return _kept_group(enough, self._seed, purpose, column, group)[:, :rows]
         # Long samples come a few at a time, so the same group is asked for again and again.
         latest = self._latest.get((purpose, column))
         if latest is None or latest[0] != group or latest[1].shape[1] != rows:
-            shocks = _draw_group(self._seed, purpose, column, group, rows)
+            shocks = _draw_group(rows, self._seed, purpose, column, group)
             latest = self._latest[purpose, column] = group, shocks
         return latest[1]

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -11,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from econkit.errors import EconkitError
 from econkit.widgets.canvas import Canvas, Panel, fit_heights
 from econkit.widgets.caption import Caption
-from econkit.widgets.controls import Control
+from econkit.widgets.controls import Control, Slider
 
 Picture = TypeVar("Picture")
 
@@ -59,6 +60,16 @@ class Film:
                 caption.render(settings, html=False),
                 {name: float(value) for name, value in caption.readings.items()},
             )
+
+    def rehearse(self, seed: int, settings: Mapping[str, Any]) -> None:
+        """Draw the frame with every slider at its top, and throw it away.
+
+        It needs the most random numbers, and they are kept. So no later frame waits for them.
+        """
+        tops = {name: c.high for name, c in self.controls.items() if isinstance(c, Slider)}
+        # A fault is reported if the reader goes to that setting, and not before.
+        with suppress(Exception):
+            self.frame(seed, {**settings, **tops}, lambda canvas: None)
 
     def html(self, marks: Sequence[str] = (), caption: str = "") -> str:
         """What `screen.js` brings to life: panels, a caption and buttons. It may hold a frame."""

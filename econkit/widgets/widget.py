@@ -28,6 +28,7 @@ class Explorer(ipywidgets.VBox):
     def __init__(self, film: Film, controls: dict[str, ipywidgets.ValueWidget]) -> None:
         self.film, self.controls = film, controls
         self.still: DisplayHandle | None = None
+        self._rehearsed: int | None = None  # the seed
         self.screen = Screen(film, controls)
         self._give_frame()
         self.screen.on_msg(self._hear)
@@ -77,6 +78,13 @@ class Explorer(ipywidgets.VBox):
     def _hear(self, _: object, message: dict[str, Any], buffers: object) -> None:
         if "resting" in message:
             self._update_still(message["resting"])
+            self._rehearse()
+
+    def _rehearse(self) -> None:
+        """Once for each seed, at a moment when the browser is not waiting for the kernel."""
+        if self._rehearsed != self.seed:
+            self._rehearsed = self.seed
+            self.film.rehearse(self.seed, self.settings)
 
     def _update_still(self, setting: list[Any]) -> None:
         if self.still:
@@ -97,6 +105,7 @@ class Explorer(ipywidgets.VBox):
         live[WIDGET_POINTER]["model_id"] = self.model_id
         live["text/plain"] = "Run this cell to move the controls."
         display(live, metadata=metadata | {OURS: True}, raw=True)
+        self._rehearse()
 
 
 def explorer(

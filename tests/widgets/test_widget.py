@@ -161,3 +161,21 @@ ek.plot.residuals(ek.ols("wage ~ educ", ek.load("wage1")))
 print(dict(matplotlib.rcParams) == before)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True\n"
+
+
+def test_the_largest_frame_is_rehearsed_once_for_each_seed_and_its_fault_waits():
+    drawn = []
+
+    @explorer({"T": Slider("T", 1, 9, 1)}, [Panel("", "", (0, 1))])
+    def noted(axes, seed, T=1):
+        drawn.append((seed, T))
+        return Caption("{y}.", {"y": 1 / (9 - T)})
+
+    opened = noted()
+    opened._ipython_display_()
+    assert drawn[-1] == (0, 9)
+    opened.new_sample()
+    for _ in range(2):
+        opened.screen._handle_custom_msg({"resting": [1, 1]}, [])
+    assert [seed for seed, T in drawn if T == 9] == [0, 1]
+    assert opened.readings == {"y": 1 / 8}

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from econkit.algebra import Array
+from econkit.course.shared.draws import uniforms
 from econkit.course.shared.panels import estimates_and_theory
 from econkit.course.shared.statistics import skewness
 from econkit.teach import (
@@ -135,7 +136,7 @@ def sample_means(
     """As T grows, a sample keeps its population's shape, while its mean becomes normal."""
     sigma, theory_sd = np.sqrt(sigma2), np.sqrt(sigma2 / T)
     # Each column is a sample, so that raising T adds to the samples and does not replace them.
-    x = MEAN + sigma * standard_draws(shape, np.random.default_rng(seed).random((T, DRAWS)))
+    x = MEAN + sigma * standard_draws(shape, uniforms(seed, T, DRAWS))
     means = x.mean(axis=0)
 
     sample, spread, standardised = axes

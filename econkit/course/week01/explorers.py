@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 
 from econkit.algebra import least_squares
 from econkit.course.shared.designs import standard_units, with_constant
+from econkit.course.shared.draws import normals
 from econkit.course.shared.panels import estimates_and_theory, fitted_and_true_lines, slopes_panel
 from econkit.course.shared.statistics import rsquared, slope_se
 from econkit.simulation import Population
@@ -129,7 +130,7 @@ def counterfactuals(axes: list[Axes], seed: int, selection: float = 0.0, T: int 
     People enrol if a normal score is positive. `selection` is its correlation with y(0), so the
     selection bias is 2√(2/π) × selection × sd(y(0)).
     """
-    draws = np.random.default_rng(seed).standard_normal((T, 2, REPLICATIONS), dtype=np.float32)
+    draws = normals(seed, T, 2, REPLICATIONS, dtype=np.float32)
     prospects, luck = draws[:, 0], draws[:, 1]
     trained = selection * prospects + (1 - selection**2) ** 0.5 * luck > 0
     y0 = MEAN_EARNINGS + SD_EARNINGS * prospects

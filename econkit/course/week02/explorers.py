@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 
 from econkit.algebra import chi2_critical, least_squares, normal_density
 from econkit.course.shared.designs import standard_units, with_constant
+from econkit.course.shared.draws import uniforms
 from econkit.course.shared.lettering import write
 from econkit.course.shared.panels import fitted_and_true_lines
 from econkit.course.shared.samples import correlated_samples
@@ -301,7 +302,7 @@ def error_normality(
     axes: list[Axes], seed: int, factors: int = 2, combined: str = "added", linked: float = 0.0
 ) -> Caption:
     """Build an error out of factors that are not normal themselves."""
-    draws = np.random.default_rng(seed).uniform(0.8, 1.2, (factors, PEOPLE))
+    draws = 0.8 + 0.4 * uniforms(seed, factors, PEOPLE)
     draws[: round(linked * factors)] = draws[0]
     total = draws.sum(axis=0) if combined == "added" else draws.prod(axis=0)
     level, log = standard_units(total), standard_units(np.log(total))

@@ -15,7 +15,8 @@ from econkit.algebra import (
     t_density,
 )
 from econkit.course.shared.designs import with_constant
-from econkit.course.shared.statistics import skewness, slope_t
+from econkit.course.shared.simple_fits import simple_fit
+from econkit.course.shared.statistics import skewness
 from econkit.simulation import Population, Samples, bootstrap
 from econkit.teach import (
     DATA,
@@ -185,11 +186,12 @@ def central_limit(
     treated: str = "one row in five",
 ) -> Caption:
     """The residuals and the t statistic, when the errors need not be normal."""
-    X = with_constant(np.arange(T) % TREATED[treated] == 0)
-    fits = least_squares(X, noise(LONGEST, errors, seed).u[:, :T])
-    t = slope_t(fits)
+    x = (np.arange(T) % TREATED[treated] == 0).astype(float)
+    u = noise(LONGEST, errors, seed).u[:, :T]
+    fits = simple_fit(x, u)
+    t = fits.t()
     critical = t_critical(0.05, fits.df_resid)
-    pooled = fits.resid[:POOLED].ravel()
+    pooled = least_squares(with_constant(x), u[:POOLED]).resid.ravel()
 
     residuals, statistics = axes
     histogram(residuals, pooled, area(ESTIMATE), bin_width=0.2)

@@ -4,13 +4,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from econkit.algebra import (
-    least_squares,
     normal_density,
     t_critical,
-    two_stage_least_squares,
 )
 from econkit.course.shared.panels import fitted_and_true_lines, slopes_panel
-from econkit.course.shared.statistics import share_covered, slope_t
+from econkit.course.shared.simple_fits import simple_fit
+from econkit.course.shared.statistics import share_covered
 from econkit.simulation import Population
 from econkit.simulation.theory import Experiment
 from econkit.teach import (
@@ -95,7 +94,7 @@ def attenuation(
     # Normal noise in y simply joins the normal error.
     population = Population(BETA, sigma2 + y_noise, measurement_error=x_noise)
     samples = population.samples(T, FEWER_REPLICATIONS, seed, fixed_x=False)
-    estimates = least_squares(samples.X, samples.y).params
+    ols = simple_fit(samples.X[..., 1], samples.y)
     limit = _ols_limit(population, T)
 
     sample, slopes = axes
@@ -103,8 +102,8 @@ def attenuation(
     if samples.x1_true is not None:
         segments(sample, samples.x1_true[0], y, x, y, line(DATA, width=0.7, alpha=0.5))
     trace(sample, x, y, dots(INK, size=3.2))
-    fitted_and_true_lines(sample, estimates[0], BETA)
-    histogram(slopes, estimates[:, 1], area(ESTIMATE))
+    fitted_and_true_lines(sample, ols.line(0), BETA)
+    histogram(slopes, ols.slope, area(ESTIMATE))
     vertical_line(slopes, limit, line(TRUTH))
     vertical_line(slopes, BETA[1], TRUE_VALUE)
 
@@ -112,7 +111,7 @@ def attenuation(
         "The true slope is 1, and the true x has variance 1. Over all the samples the OLS slope "
         "has mean {mean:.3f} and standard deviation {sd:.3f}. Theory says that its plim is "
         "{limit:.3f}.",
-        {"mean": estimates[:, 1].mean(), "sd": estimates[:, 1].std(ddof=1), "limit": limit},
+        {"mean": ols.slope.mean(), "sd": ols.slope.std(ddof=1), "limit": limit},
     )
 
 
@@ -161,23 +160,23 @@ def iv_versus_ols(
     population = Population(BETA, sigma2, endogeneity=endogeneity, instrument_strength=strength)
     samples = population.samples(T, FEWER_REPLICATIONS, seed, fixed_x=False)
     assert samples.Z is not None
-    ols = least_squares(samples.X, samples.y).params
-    iv = two_stage_least_squares(samples.X, samples.Z, samples.y).params
+    x, z = samples.X[..., 1], samples.Z[..., 1]
+    ols, iv = simple_fit(x, samples.y), simple_fit(x, samples.y, z)
     sd = _iv_sd(population, T)
 
     sample, slopes = axes
-    trace(sample, samples.X[0, :, 1], samples.y[0], dots(size=3.2, alpha=0.5))
-    straight_lines(sample, ols[0], line(ESTIMATE, width=2.4))
-    straight_lines(sample, iv[0], line(RIVAL, width=2.4))
+    trace(sample, x[0], samples.y[0], dots(size=3.2, alpha=0.5))
+    straight_lines(sample, ols.line(0), line(ESTIMATE, width=2.4))
+    straight_lines(sample, iv.line(0), line(RIVAL, width=2.4))
     straight_lines(sample, BETA, line(TRUTH, width=1.4))
-    histogram(slopes, ols[:, 1], area(ESTIMATE))
-    histogram(slopes, iv[:, 1], outline(RIVAL))
+    histogram(slopes, ols.slope, area(ESTIMATE))
+    histogram(slopes, iv.slope, outline(RIVAL))
     normal_curve(slopes, BETA[1], sd, line(TRUTH, width=1.6))
     vertical_line(slopes, BETA[1], TRUE_VALUE)
 
     # Quartiles, because the IV estimator has no mean or variance for a simulation to find.
-    ols_low, ols_median, ols_high = np.quantile(ols[:, 1], [0.25, 0.5, 0.75])
-    iv_low, iv_median, iv_high = np.quantile(iv[:, 1], [0.25, 0.5, 0.75])
+    ols_low, ols_median, ols_high = np.quantile(ols.slope, [0.25, 0.5, 0.75])
+    iv_low, iv_median, iv_high = np.quantile(iv.slope, [0.25, 0.5, 0.75])
     return Caption(
         "The true slope is 1. The OLS slopes have median {ols_median:.2f}, and their middle half "
         "spans {ols_spread:.2f}. The IV slopes have median {iv_median:.2f}, and their middle half "
@@ -229,13 +228,13 @@ def weak_instruments(
     population = Population(BETA, endogeneity=endogeneity, instrument_strength=strength)
     samples = population.samples(T, FEWER_REPLICATIONS, seed, fixed_x=False)
     assert samples.Z is not None
-    iv = two_stage_least_squares(samples.X, samples.Z, samples.y)
-    first = least_squares(samples.Z, samples.X[..., 1])
-    t, first_t = slope_t(iv, BETA[1]), slope_t(first)
+    x, z = samples.X[..., 1], samples.Z[..., 1]
+    iv = simple_fit(x, samples.y, z)
+    t, first_t = iv.t(BETA[1]), simple_fit(z, x).t()
     critical, limit = float(t_critical(0.05, iv.df_resid)), _ols_limit(population, T)
 
     slopes, statistics = axes
-    histogram(slopes, iv.params[:, 1], area(RIVAL))
+    histogram(slopes, iv.slope, area(RIVAL))
     if strength > 0:
         sd = _iv_sd(population, T)
         normal_curve(slopes, BETA[1], sd, line(TRUTH, width=1.6))
@@ -246,7 +245,7 @@ def weak_instruments(
     for edge in (-critical, critical):
         vertical_line(statistics, edge, line(DATA, width=1, dashed=True))
 
-    low, median, high = np.quantile(iv.params[:, 1], [0.25, 0.5, 0.75])
+    low, median, high = np.quantile(iv.slope, [0.25, 0.5, 0.75])
     return Caption(
         "The median first-stage F is {first_stage_f:.1f}. The true slope is 1, OLS settles on "
         "{ols_limit:.2f}, and the IV slopes have median {iv_median:.2f}. Their middle half spans "

@@ -1,12 +1,11 @@
 """The explorers of week 11: panel data. The true slope is 1 in all of them."""
 
-from functools import lru_cache
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from econkit.algebra import Array, t_critical
 from econkit.course.shared.designs import correlated_design, evenly_spread, standard_units
+from econkit.course.shared.draws import normals
 from econkit.course.shared.panels import fitted_and_true_lines, slopes_panel
 from econkit.course.week11.slopes import Slopes, demeaned, unit_means
 from econkit.teach import (
@@ -41,15 +40,9 @@ PERIODS = Slider("periods P", 2, MOST_PERIODS, 1)
 SHARE_WITHIN = Slider("share within", 0.1, 0.9, 0.1)
 
 
-@lru_cache(maxsize=8)
-def _normals(seed: int, stream: int) -> Array:
-    shape = FEWER_REPLICATIONS, MOST_UNITS, MOST_PERIODS
-    return np.random.default_rng([seed, stream]).standard_normal(shape)
-
-
 def draws(seed: int, stream: int, N: int, P: int) -> Array:
     """Standard normals by sample, unit and period. A larger panel adds to a smaller one's."""
-    return _normals(seed, stream)[:, :N, :P]
+    return normals((seed, stream), FEWER_REPLICATIONS, MOST_UNITS, MOST_PERIODS)[:, :N, :P]
 
 
 def designed_regressor(N: int, P: int, share_within: float) -> Array:

@@ -1,11 +1,10 @@
 """The explorers of week 12: differences in differences."""
 
-from functools import lru_cache
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from econkit.algebra import Array, f_critical, t_critical, t_density
+from econkit.course.shared.draws import normals
 from econkit.course.shared.panels import mark_five_per_cent, zero_line
 from econkit.course.shared.scales import Scale
 from econkit.course.shared.statistics import share_covered
@@ -45,12 +44,6 @@ MOST_UNITS = 100
 EARLY_START = 2
 
 
-@lru_cache(maxsize=2)
-def _draws(seed: int, *shape: int) -> Array:
-    """Standard normal draws, kept from one frame to the next."""
-    return np.random.default_rng(seed).standard_normal(shape)
-
-
 def _event_axis(ax: Axes) -> None:
     ax.set_xticks(EVENT_TIMES)
     ax.axvline(-0.5, **line(DATA, width=0.8, dashed=True))
@@ -73,7 +66,7 @@ def drifting_outcomes(seed: int, N: int, sigma2: float, rho: float, drift: Array
     The effects of units and periods are left out, since every estimate would remove them.
     """
     variance = sigma2 * rho ** abs(PERIODS[:, None] - PERIODS)
-    draws = _draws(seed, STUDIES, 2, MOST_UNITS // 2, P)[:, :, : N // 2]
+    draws = normals(seed, STUDIES, 2, MOST_UNITS // 2, P)[:, :, : N // 2]
     Y: Array = draws @ np.linalg.cholesky(variance).T
     Y[:, 0] += drift
     return Y
@@ -216,7 +209,7 @@ def few_treated(
     axes: list[Axes], seed: int, treated: int = 25, controls: int = 25, noise: float = 1.0
 ) -> Caption:
     """How often a 5% test finds an effect that is not there, when few units are treated."""
-    draws, N = _draws(seed, 2, REPLICATIONS, MOST_UNITS), treated + controls
+    draws, N = normals(seed, 2, REPLICATIONS, MOST_UNITS), treated + controls
     changes = np.sqrt(noise) * draws[0, :, :treated], draws[1, :, :controls]
     clustered, pooled = rival_t_statistics(*changes, periods=6)
     rates = 1 - share_covered(clustered, N - 1), 1 - share_covered(pooled, N - 2)
@@ -321,7 +314,7 @@ def staggered_adoption(
     effects = D * (1 + growth * event_time)
 
     # Both estimators use only each cohort's mean in each period, so only those are drawn.
-    noise = _draws(seed, REPLICATIONS, 3, P)[:, :count] * np.sqrt(sigma2 / (N * shares[:, None]))
+    noise = normals(seed, REPLICATIONS, 3, P)[:, :count] * np.sqrt(sigma2 / (N * shares[:, None]))
     Y = np.array([[7], [4.5], [2]])[:count] + 0.25 * PERIODS + effects + noise
     weights = two_way_weights(D, shares)
     two_way, clean = (Y * weights).sum(axis=(1, 2)), clean_effect(Y, starts, shares)

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from scipy.special import ndtr, xlogy
 
 from econkit.algebra import Array, chi2_critical, t_critical
+from econkit.course.shared.draws import uniforms
 from econkit.course.shared.rival_errors import coverage_panel, mark_coverage
 from econkit.course.shared.scales import Scale
 from econkit.course.shared.statistics import share_covered
@@ -72,7 +73,7 @@ def below_the_top(p: Array, share: float, T: int) -> Array:
 def likelihood_curve(axes: list[Axes], seed: int, T: int = 20, p: float = 0.3) -> Caption:
     """The log-likelihood of a probability, and how its sharpness goes with precision."""
     curves, estimates = axes
-    ones = np.sum(np.random.default_rng(seed).random((T, REPLICATIONS)) < p, axis=0)
+    ones = np.sum(uniforms(seed, T, REPLICATIONS) < p, axis=0)
     shares = ones / T
     grid = np.linspace(0, 1, 4001)
     plausible = grid[below_the_top(grid, shares[0], T) >= -DROP]
@@ -213,9 +214,10 @@ def count_probabilities(mean: float, sigma2: float) -> Array:
 
 def two_groups(T: int, sigma2: float, seed: int) -> Array:
     """Counts, by group, row and replication. Each is a quantile, so it moves little with σ²."""
-    uniform = np.random.default_rng(seed).random((T // 2, 2, REPLICATIONS))
+    # The order of a group's rows does not matter, and quantiles are found faster in sorted ones.
+    uniform = np.sort(uniforms(seed, T // 2, 2, REPLICATIONS), axis=0).T
     cumulative = [count_probabilities(mean, sigma2).cumsum() for mean in MEANS]
-    return np.array([np.searchsorted(cumulative[x], uniform[:, x]) for x in (0, 1)], dtype=float)
+    return np.array([np.searchsorted(cumulative[x], uniform[:, x]) for x in (0, 1)], float).mT
 
 
 def poisson_on_a_dummy(y: Array) -> tuple[Array, Array, Array]:

@@ -8,6 +8,7 @@ from econkit.algebra.families import Family, Logit, Probit, Tobit, straight_line
 from econkit.algebra.maximum import maximum_likelihood
 from econkit.algebra.separation import Separated
 from econkit.course.shared.designs import with_constant
+from econkit.course.shared.draws import normals
 from econkit.course.shared.panels import zero_line
 from econkit.course.shared.scales import Scale
 from econkit.teach import (
@@ -42,7 +43,7 @@ TRUE_CURVE = line(TRUTH, width=1.4)
 
 def normal_draws(seed: int, T: int, count: int) -> Array:
     """`count` standard normal variables. A larger T adds people and keeps the earlier ones."""
-    return np.random.default_rng(seed).standard_normal((T, count)).T
+    return normals(seed, T, count).T
 
 
 def _binary_fit(family: Family, X: Array, y: Array) -> Array:

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 
 from econkit.algebra import Array, least_squares
 from econkit.course.shared.designs import with_constant
+from econkit.course.shared.draws import normals, uniforms
 from econkit.course.shared.panels import estimates_and_theory
 from econkit.course.shared.statistics import share_covered, slope_t
 from econkit.teach import (
@@ -156,11 +157,13 @@ def compliers(
     rest = max(1 - share - defiers, 0) / 2
     shares, effects = np.array([share, rest, rest, defiers]), np.array([1, others, others, others])
     edges = np.append(0, shares.cumsum())
-    types, errors = np.random.default_rng(seed).spawn(2)
-    kind = np.searchsorted(edges[1:-1], types.random((T, SAMPLES)))
+    place, errors = uniforms(seed, T, SAMPLES, spawn=(0,)), normals(seed, T, SAMPLES, spawn=(1,))
+    # A person's place from 0 to 1 gives the type, in the order of TYPES.
+    complier, defier = place <= edges[1], place > edges[3]
+    always = ~complier & (place <= edges[2])
     offered = (np.arange(T) % 2 == 0)[:, None]
-    treated = np.where(offered, kind <= 1, kind % 2 == 1)  # kinds are numbered as in TYPES
-    y = effects[kind] * treated + np.sqrt(sigma2) * errors.normal(size=(T, SAMPLES))
+    treated = always | (complier & offered) | (defier & ~offered)
+    y = (treated & complier) + others * (treated & ~complier) + np.sqrt(sigma2) * errors
     itt, first_stage = _gap(y), _gap(treated)
     wald = itt[first_stage != 0] / first_stage[first_stage != 0]
     ate = float(shares @ effects)
@@ -241,7 +244,7 @@ def bandwidth(
 ) -> Caption:
     """Bias against variance, as a discontinuity's window widens."""
     x = (2 * np.arange(T) + 1) / T - 1
-    errors = np.sqrt(sigma2) * np.random.default_rng(seed).normal(size=(SAMPLES, T))
+    errors = np.sqrt(sigma2) * normals(seed, SAMPLES, T)
     y, near, above = _true_mean(x, curvature) + errors, abs(x) <= h, x >= 0
     fit = least_squares(with_constant(above, x, above * x)[near], y[:, near])
     jumps = fit.params[:, 1]

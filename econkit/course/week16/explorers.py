@@ -23,6 +23,7 @@ from econkit.course.shared.designs import with_constant
 from econkit.course.shared.panels import slopes_panel, zero_line
 from econkit.course.shared.samples import normal_errors
 from econkit.course.shared.scales import Scale
+from econkit.course.shared.simple_fits import simple_fit
 from econkit.simulation import Population
 from econkit.simulation.processes import discounted_sums
 from econkit.teach import (
@@ -286,18 +287,18 @@ def cointegrated_pair(
     x = steps.cumsum(axis=-1)
     gap = discounted_sums(np.sqrt(sigma2) * (rho * steps + np.sqrt(1 - rho**2) * draws.u), phi)
     y = x + gap
-    fit = least_squares(np.stack(np.broadcast_arrays(1.0, x), axis=1).mT, y)
-    slopes = fit.params[:, 1]
-    statistics = tau(dickey_fuller_regression(fit.resid, constant=False))
+    fit = simple_fit(x, y)
+    slopes, residuals = fit.slope, y - fit.intercept[:, None] - fit.slope[:, None] * x
+    statistics = tau(dickey_fuller_regression(residuals, constant=False))
 
     pair, gaps, estimates = axes
     WALKS.fit(pair, [x[0], y[0]])
-    SERIES.fit(gaps, [fit.resid[0], gap[0]])
+    SERIES.fit(gaps, [residuals[0], gap[0]])
     SLOPES.fit(estimates, slopes)
     periods = np.arange(1, T + 1)
     trace(pair, periods, y[0], line(ESTIMATE, width=1))
     trace(pair, periods, x[0], line(EXTRA, width=1))
-    trace(gaps, periods, fit.resid[0], line(ESTIMATE, width=1.8))
+    trace(gaps, periods, residuals[0], line(ESTIMATE, width=1.8))
     trace(gaps, periods, gap[0], line(TRUTH, width=0.8))
     histogram(estimates, slopes, area(ESTIMATE))
     vertical_line(estimates, 1, TRUE_VALUE)
