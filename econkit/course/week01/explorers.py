@@ -7,6 +7,7 @@ from econkit.algebra import least_squares
 from econkit.course.shared.designs import standard_units, with_constant
 from econkit.course.shared.draws import normals
 from econkit.course.shared.panels import estimates_and_theory, fitted_and_true_lines, slopes_panel
+from econkit.course.shared.scales import Scale
 from econkit.course.shared.statistics import rsquared, slope_se
 from econkit.simulation import Population
 from econkit.teach import (
@@ -55,7 +56,7 @@ EFFECT, MEAN_EARNINGS, SD_EARNINGS = 2.0, 10.0, 3.0
             xlabel="x",
             xlim=(0.3, 9.7),
             ylabel="y",
-            ylim=(-3, 21),
+            ylim=(-6, 22),
             legend={"E[y | x]": line(TRUTH), "chosen group": dots(ESTIMATE), "others": dots()},
             backdrop=lambda ax: ax.set_xticks(GROUPS),
         ),
@@ -162,6 +163,9 @@ def counterfactuals(axes: list[Axes], seed: int, selection: float = 0.0, T: int 
     )
 
 
+HEIGHTS = Scale((-4.5, 13), ticks=[-4, 0, 4, 8, 12])
+
+
 @explorer(
     controls={
         "intercept": Slider("intercept b₀", -4.0, 8.0, 0.1),
@@ -174,8 +178,9 @@ def counterfactuals(axes: list[Axes], seed: int, selection: float = 0.0, T: int 
             xlabel="x",
             xlim=(0, 6),
             ylabel="y",
-            ylim=(-5, 11),
+            ylim=HEIGHTS.limits,
             legend={"your line": line(ESTIMATE), "residuals": line(DATA, width=1)},
+            backdrop=HEIGHTS.leave_room,
         ),
         Panel(
             "Every possible line",
@@ -206,6 +211,7 @@ def fit_the_line(
     residuals = y - intercept - slope * x
 
     data, lines = axes
+    HEIGHTS.fit(data, [*y, intercept, intercept + slope * data.get_xlim()[1]])
     segments(data, x, y, x, y - residuals, line(DATA, width=1))
     trace(data, x, y, dots(INK, size=4.5, alpha=0.8))
     straight_lines(data, [intercept, slope], line(ESTIMATE))

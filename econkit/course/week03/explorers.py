@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgb
 from econkit.algebra import Array, chi2_critical, least_squares, normal_density
 from econkit.course.shared.designs import correlated_design, with_constant
 from econkit.course.shared.examples import EXAMPLE_BETA, EXAMPLE_SIGMA2, example_design
-from econkit.course.shared.lettering import write
+from econkit.course.shared.lettering import clear_places, write
 from econkit.course.shared.panels import (
     EXAMPLE_VARIANCE,
     estimates_and_theory,
@@ -62,14 +62,14 @@ REACH = np.array([34.0, 2.3])  # how far the intercept's and the slope's axes ru
             xlabel="x",
             xlim=(-0.3, 2.3),
             ylabel="y",
-            ylim=(-1, 5.4),
+            ylim=(-1, 5.6),
             legend={"data": dots(INK, 7, 1), "your line": line(ESTIMATE), "misses": line(RIVAL)},
         ),
         Panel(
             "The same observations as one point",
             xlabel="",
             xlim=(-4.9, 4.9),
-            ylim=(-1.9, 3.2),
+            ylim=(-1.9, 3.3),
             legend={
                 "plane of every Xb": line(DATA, width=0.6),
                 "your Xb": line(ESTIMATE),
@@ -107,14 +107,11 @@ def projection(
     trace(space, [yours[0], data[0]], [yours[1], data[1]], line(RIVAL))
     tips, colours = np.array([ones, regressor, yours, data]), [DATA, DATA, ESTIMATE, INK]
     for tip, colour in zip(tips, colours, strict=True):
-        trace(
-            space,
-            [origin[0], tip[0]],
-            [origin[1], tip[1]],
-            line(colour) | {"marker": "o", "markevery": [1]},
-        )
-    beside = tips + np.array([(0.1, -0.35), (0.1, 0.15), (0.15, -0.3), (0.15, 0.1)])
-    write(space, ["ones", "x", "Xb", "y"], beside, "start", colours, bold=True)
+        trace(space, [origin[0], tip[0]], [origin[1], tip[1]], line(colour))
+        trace(space, tip[0], tip[1], dots(colour, size=7, alpha=1))
+    names, lines = ["ones", "x", "Xb", "y"], [(yours, data), *((origin, tip) for tip in tips)]
+    beside = clear_places(names, tips, np.array(lines), letter=0.25)
+    write(space, names, beside, "middle", colours, bold=True)
 
     return Caption(
         "The miss y − Xb has a squared length of SSR = {ssr:.2f}. It makes an angle of "
@@ -251,9 +248,9 @@ def rival_weights(X: Array, rival: str) -> Array:
         Panel(
             "Estimates, in ellipses that hold 95%",
             xlabel="intercept",
-            xlim=(-2.6, 4.6),
+            xlim=(-3.5, 5.5),
             ylabel="slope",
-            ylim=(-2.6, 4.6),
+            ylim=(-3.5, 5.5),
             legend={
                 "OLS": line(ESTIMATE),
                 "blend": line(RIVAL, dashed=True),
@@ -356,7 +353,7 @@ def broken_samples(X: Array, sigma2: float, broken: str, seed: int) -> tuple[Arr
         Panel(
             "The errors of 12 samples",
             xlabel="x₁",
-            xlim=(-2.2, 4.4),
+            xlim=(-2.4, 4.4),
             ylabel="y − Xβ",
             ylim=(-11, 13),
             legend={

@@ -150,7 +150,7 @@ def marginal_effect(
             xlabel="x",
             xlim=(-0.5, 20.5),
             ylabel="gap",
-            ylim=(-7, 12),
+            ylim=(-7, 12.5),
             legend=EFFECT_LEGEND,
             backdrop=zero_line,
         ),

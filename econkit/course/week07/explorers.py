@@ -88,7 +88,7 @@ def noise_paths(seed: int) -> Array:
             xlabel="sample size T",
             xlim=(0, 510),
             ylabel="estimate of β₁",
-            ylim=(-1, 3),
+            ylim=(-1.6, 3.6),
             legend={
                 "OLS": line(ESTIMATE, width=1),
                 "a rival": line(RIVAL, width=1),
@@ -100,7 +100,7 @@ def noise_paths(seed: int) -> Array:
         Panel(
             f"{REPLICATIONS:,} estimates at your T",
             xlabel="estimate of β₁",
-            xlim=(-1, 3),
+            xlim=(-1.6, 3.6),
             legend={"theory": line(TRUTH), "true slope": TRUE_VALUE},
             backdrop=lambda ax: ax.axvspan(1 - NEAR, 1 + NEAR, **area(TRUTH, 0.15)),
             width=0.8,

@@ -128,7 +128,7 @@ def attenuation(
             xlabel="x",
             xlim=(-4, 4),
             ylabel="y",
-            ylim=(-7, 7),
+            ylim=(-7.8, 7.8),
             legend={
                 "true line": line(TRUTH),
                 "OLS": line(ESTIMATE),

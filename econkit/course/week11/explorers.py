@@ -72,7 +72,7 @@ def related_effects(levels: Array, rho: float, seed: int) -> Array:
             xlabel="x",
             xlim=(-2.4, 2.4),
             ylabel="y",
-            ylim=(-5, 5),
+            ylim=(-5.6, 5.6),
             legend={
                 "truth": line(TRUTH),
                 "pooled": line(ESTIMATE),
@@ -85,7 +85,7 @@ def related_effects(levels: Array, rho: float, seed: int) -> Array:
             xlabel="x − unit's mean",
             xlim=(-2.4, 2.4),
             ylabel="y − unit's mean",
-            ylim=(-5, 5),
+            ylim=(-5.6, 5.6),
             legend={"truth": line(TRUTH), "within": line(RIVAL)},
         ),
     ],

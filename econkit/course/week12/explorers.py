@@ -199,7 +199,7 @@ def rival_t_statistics(treated: Array, controls: Array, periods: int) -> tuple[A
             xlabel="",
             xlim=(-0.5, 1.5),
             ylabel="% of studies",
-            ylim=(0, 100),
+            ylim=(-4, 103),
             backdrop=_test_axis,
             width=0.45,
         ),

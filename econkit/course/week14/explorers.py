@@ -35,7 +35,7 @@ from econkit.teach import (
     trace,
 )
 
-X_LIMITS = (-3.5, 3.5)
+X_LIMITS = (-4, 4)
 GRID = np.linspace(*X_LIMITS, 141)
 ON_GRID = with_constant(GRID)
 TRUE_CURVE = line(TRUTH, width=1.4)
@@ -88,7 +88,7 @@ SLOPES = Scale((0, 0.5), ticks=[0, 0.2, 0.4])
             xlabel="x",
             xlim=X_LIMITS,
             ylabel="probability that y = 1",
-            ylim=(-0.4, 1.4),
+            ylim=(-0.65, 1.65),
             legend=THREE_CURVES,
             backdrop=_mark_zero_and_one,
         ),
@@ -239,7 +239,7 @@ def latent_scale(
             xlabel="x",
             xlim=X_LIMITS,
             ylabel="y",
-            ylim=(-4.5, 7.5),
+            ylim=(-6, 8.2),
             legend={
                 "truth": line(TRUTH),
                 "OLS": line(ESTIMATE),
@@ -252,7 +252,7 @@ def latent_scale(
             xlabel="x",
             xlim=X_LIMITS,
             ylabel="E[y | x]",
-            ylim=(-2, 7),
+            ylim=(-2, 8.2),
             legend={"truth": line(TRUTH), "OLS": line(ESTIMATE), "Tobit": line(RIVAL)},
             backdrop=zero_line,
         ),

@@ -216,7 +216,7 @@ def _bias_and_sd(h: Array, T: int, sigma2: float, curvature: float) -> tuple[Arr
             xlabel="score x",
             xlim=(-1, 1),
             ylabel="y",
-            ylim=(-3.5, 4.5),
+            ylim=(-4.3, 5.1),
             legend={"true mean": line(TRUTH), "fitted": line(ESTIMATE)},
         ),
         Panel(

@@ -110,7 +110,7 @@ def room_for_series(ax: Axes) -> None:
             xlabel="periods from today",
             xlim=(-30, HORIZON),
             ylabel="y",
-            ylim=(-11, 17),
+            ylim=(-13, 17),
             legend={
                 "true model": line(TRUTH),
                 "estimated": line(ESTIMATE),

@@ -27,8 +27,16 @@ def test_a_scale_doubles_about_its_centre_until_the_values_fit(values, limits, n
 @pytest.mark.parametrize(
     ("name", "panels"),
     [
+        ("conditional_mean", [0]),
+        ("fit_the_line", [0]),
+        ("projection", [0, 1]),
+        ("gauss_markov", [0, 1]),
+        ("consistency", [0]),
+        ("iv_versus_ols", [0]),
         ("three_tests", [1]),
-        ("three_curves", [1]),
+        ("three_curves", [0, 1]),
+        ("censoring", [0, 1]),
+        ("bandwidth", [0]),
         ("staggered_adoption", [1]),
         ("dickey_fuller", [0]),
         ("cointegrated_pair", [0, 1, 2]),
