@@ -11,6 +11,7 @@ from econkit.coursework.authoring.handout import handout_cells, write_handout
 from econkit.coursework.authoring.keys import Keys, keys_for
 from econkit.coursework.authoring.master import HIDDEN, Master, read_master
 from econkit.coursework.authoring.privacy import check_privacy
+from econkit.coursework.authoring.prompts import check_prompts
 from econkit.coursework.authoring.solutions import MARKER
 from econkit.coursework.marks.judging.scoring import Attempt, exhibits, prepare, score
 from econkit.coursework.marks.results import Part
@@ -49,6 +50,7 @@ def release(master_path: Path, target: Path, private: bool = False) -> list[str]
         check_privacy(master, target)
     check_room(master.data, target)
     keys = {student_id: keys_for(master, student_id) for student_id in TRIAL_IDS}
+    check_prompts(master, keys[TRIAL_IDS[0]])
     remarks = _hidden_text(master) + _compare_keys(list(keys.values()))
     cells = handout_cells(master, keys[TRIAL_IDS[0]])
     _prove(master, keys, cells)

@@ -8,6 +8,7 @@ import pytest
 from econkit import EconkitError
 from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import read_master
+from econkit.coursework.authoring.prompts import check_prompts
 from econkit.coursework.authoring.release import release
 from tests.coursework.classroom import (
     RIGHT,
@@ -130,3 +131,49 @@ def test_a_question_in_the_cell_of_its_model_answer_goes_out(tmp_path, mark):
     )
     assert mark(Work(handout, "42"), master)["why"].answer == RIGHT["why"]
     assert read_master(master).heading("why") == "Question 6"
+
+
+WORDS = cell("### BEGIN SOLUTION\nBecause.\n### END SOLUTION", "why", "markdown")
+TABLE = "### BEGIN SOLUTION\nprint(x)\n### END SOLUTION"
+
+
+def ending_with(tmp_path, *last):
+    *cells, _, _, keys = master_cells()
+    return write_master(tmp_path / "quiz.ipynb", [*cells, *last, keys])
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        [WORDS],
+        [cell(TABLE, "why")],
+        [cell("y = x  # a copy"), WORDS],
+        [cell("---\n## Question 6 (2 points)\n<!-- to do -->", kind="markdown"), WORDS],
+        [cell("Why?\n=== BEGIN MARK SCHEME ===\nSo.", kind="markdown"), WORDS],
+    ],
+)
+def test_a_question_for_a_person_to_mark_needs_a_prompt(tmp_path, last):
+    with pytest.raises(EconkitError, match="'why' has no prompt"):
+        release(ending_with(tmp_path, *last), tmp_path / "out.ipynb")
+    assert not (tmp_path / "out.ipynb").exists()
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        [cell("## Why is that?", kind="markdown"), WORDS],
+        [cell("Explain this output.", kind="markdown"), cell("x.mean()"), WORDS],
+        [WORDS | {"source": f"Why?\n{WORDS['source']}"}],
+        [cell(f"# Print the data.\n{TABLE}", "why")],
+    ],
+)
+def test_a_prompt_may_take_any_form_that_students_see(tmp_path, last):
+    master = read_master(ending_with(tmp_path, *last))
+    assert check_prompts(master, keys_for(master, "1")) is None
+
+
+def test_a_master_without_a_prompt_is_still_graded(office):
+    ending_with(office.room, WORDS)
+    office.handout = handout_of(office.master)
+    office.grade({"a.ipynb": office.work("1")})
+    assert office.row("1")["answer"] == "The reason of 1."
