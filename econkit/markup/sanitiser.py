@@ -22,6 +22,7 @@ MATHML = {
     *("mphantom", "mprescripts", "mroot", "mrow", "mspace", "msqrt", "mstyle", "msub", "msubsup"),
     *("msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"),
 }
+TAGS = nh3.ALLOWED_TAGS | MATHML | {"tfoot"}
 MATHML_ATTRIBUTES = {
     *("accent", "accentunder", "depth", "display", "displaystyle", "form", "height", "largeop"),
     *("linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "notation"),
@@ -67,7 +68,7 @@ def sanitised(html: str, attachments: Mapping[str, Bundle]) -> Markup:
 
     safe = nh3.clean(
         html,
-        tags=nh3.ALLOWED_TAGS | MATHML | {"tfoot"},
+        tags=TAGS,
         attributes=ATTRIBUTES,
         allowed_classes=CLASSES,
         filter_style_properties=STYLES,

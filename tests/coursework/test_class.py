@@ -212,7 +212,7 @@ def test_feedback_names_the_mistake_and_holds_no_key(graded):
 def test_students_text_stays_text(graded):
     page = feedback(graded.room, "markup")
     assert "<script" not in page
-    assert page.count("&lt;script") == 2  # in the code, and in the error that it raised
+    assert page.count("&lt;script") == 3  # in the code, its error and the written answer
     assert MARKUP in [row["answer"] for row in sheet_rows(graded.room / "marks", "written")]
 
 

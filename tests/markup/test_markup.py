@@ -36,7 +36,8 @@ def parsed(html):
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(ACTIVE), min_size=1, max_size=5).map("".join))
 def test_nothing_can_act_or_leave_its_box(text):
-    for html in markdown(text), outputs([{"data": {"text/html": text}}]):
+    shown = outputs([{"data": {"text/html": text}}])
+    for html in markdown(text), markdown(text, unabridged=True), shown:
         page = parsed(html)
         assert len(page.contents) == 1
         assert not page.select("script, style, iframe, form, button, svg, [id], .toolbar, [srcset]")
@@ -119,3 +120,53 @@ def test_labelled_arrows_and_scripted_brackets_take_forms_that_chrome_can_draw()
     assert "⟶</mo><mi>d</mi></mover>" in formula(r"a \xrightarrow{d} b")
     assert "<munderover>" in formula(r"a \xrightarrow[n]{d} b")
     assert "<msup><mrow><mi></mi><mo minsize" in formula(r"\Big(x\Big)^2")
+
+
+SENTENCES = [
+    *("if t<critical and p>0.05 we reject", "a<b", "<my estimate>", "use <style> here"),
+    *("a<b and c>d", "x<a or y>b", "<data> is <time>", "<answer>42</answer>", "<script>"),
+    *("<? a ?> <!b c>", "b <!-- c", "<textarea>", "<plaintext>", "</p or q>", "1<p<2"),
+]
+HIDDEN_BY_JUPYTER = ["<!-- why -->", "<style>a</style>", "[a]: yes", "E[y](x)", "```my answer is"]
+HIDDEN_BY_JUPYTER += ["2*3*4", "b1*x1 + b2*(x**2) - y**2"]
+
+
+@pytest.mark.parametrize("text", SENTENCES)
+def test_what_is_no_tag_is_text(text):
+    for wrapped in f"{text}\n\n*end*", f"<div>\n{text}\n</div>\n\n*end*", f"`{text}` *end*":
+        page = parsed(markdown(wrapped))
+        assert page.get_text().split() == [*text.split(), "end"]
+        assert page.em.get_text() == "end"
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(SENTENCES + HIDDEN_BY_JUPYTER), min_size=1, max_size=5))
+def test_an_unabridged_text_keeps_every_word(pieces):
+    text = "\n\n".join(pieces)
+    assert parsed(markdown(text, unabridged=True)).get_text().split() == text.split()
+
+
+def test_a_per_cent_sign_hides_nothing_of_an_unabridged_formula():
+    assert parsed(markdown(r"$p<5% or 1\%$", unabridged=True)).math.get_text() == "p<5%or1%"
+
+
+@pytest.mark.parametrize("unabridged", [False, True])
+def test_real_markup_still_works(unabridged):
+    text = (
+        "<B>a</B><br>b<sub>1</sub> <font color=red>c</font> <https://example.org> \\<d> [e][1]\n\n"
+        "[1]: https://example.org/e\n\n```python\nif a<b: c>d\n```"
+    )
+    page = parsed(markdown(text, unabridged=unabridged))
+    assert [tag.name for tag in page.p.find_all()] == ["b", "br", "sub", "a", "a"]
+    assert page.p.get_text() == "ab1 c https://example.org <d> e"
+    assert page.pre.get_text() == "if a<b: c>d"
+
+
+def test_a_picture_that_is_defined_at_the_end_is_shown():
+    text = "![][image1]\n\n[image1]: <data:image/png;base64,AAAA>"
+    assert parsed(markdown(text, unabridged=True)).img["src"] == "data:image/png;base64,AAAA"
+
+
+def test_an_authors_comments_and_drawings_are_not_spelt_out():
+    text = "a <!-- <b to do --> <svg><circle r='1'/></svg><style>p {}</style> b"
+    assert parsed(markdown(text)).get_text().split() == ["a", "b"]

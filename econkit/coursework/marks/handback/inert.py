@@ -25,7 +25,7 @@ class InertCell:
     def markdown(
         self, text: str, attachments: Mapping[str, Any] | None = None, remark: bool = False
     ) -> Markup:
-        return markup.markdown(text, attachments, self._set_aside, remark)
+        return markup.markdown(text, attachments, self._set_aside, remark, unabridged=True)
 
     def outputs(self, stored: Iterable[Mapping[str, Any]]) -> Markup:
         return markup.outputs(stored, self._set_aside)
