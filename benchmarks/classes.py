@@ -78,4 +78,4 @@ def class_of(size: int) -> list[str]:
 
 
 def figures_in(folder: Path) -> int:
-    return len(list(folder.glob("marks/pictures/*.png"))) - 1  # one is the model answer's
+    return len(list(folder.glob("marks/pictures/*.png")))

@@ -19,6 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 import econkit as ek
 from econkit.coursework.authoring.master import read_master
 from econkit.coursework.marks.judging.automatic import score_all
+from econkit.coursework.marks.judging.runs import runs_in
 from econkit.coursework.notebook import parse, with_id
 from econkit.coursework.running.runner import Runner
 from econkit.publish.course import Course
@@ -111,8 +112,8 @@ def try_marking(path: Path, notebook: nbformat.NotebookNode, scratch: Path) -> N
     set_up.source = set_up.source.replace("# %pip", "%pip")
     forms = [clean, *(colab.as_saved(notebook, keep) for keep in ("metadata", "id", "nothing"))]
     handed_in = [(STUDENT, parse(json.dumps(form).encode()).cells) for form in forms]
-    with Runner(sandbox=False) as runner:
-        scored = list(score_all(master, handed_in, runner, scratch / path.stem, "secret", 30))
+    with Runner(sandbox=False) as runner, runs_in(scratch / path.stem, runner, 30) as runs:
+        scored = list(score_all(master, handed_in, runs, "secret"))
     marks = [[(p.automatic, p.held, p.answer) for p in one.parts.values()] for one in scored]
     assert all(part.automatic != 0 for part in scored[0].parts.values())
     assert marks == [marks[0]] * len(forms), marks

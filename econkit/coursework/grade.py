@@ -1,8 +1,6 @@
 """`econkit grade`: mark new submissions, and with them all that the marks folder has kept."""
 
 from collections.abc import Sequence
-from contextlib import closing
-from itertools import chain
 from pathlib import Path
 
 from tqdm import tqdm
@@ -21,9 +19,11 @@ from econkit.coursework.marks.folder import MarksFolder, open_folder, rewritten
 from econkit.coursework.marks.gradebook import Published, publish, refresh_sheet
 from econkit.coursework.marks.judging.advice import safe_advice
 from econkit.coursework.marks.judging.automatic import score_all
+from econkit.coursework.marks.judging.model import Model
+from econkit.coursework.marks.judging.runs import runs_in
 from econkit.coursework.marks.marking import settlement
-from econkit.coursework.marks.results import Results, save
-from econkit.coursework.marks.showing import shelves_for
+from econkit.coursework.marks.results import Entry, Results, save
+from econkit.coursework.marks.showing import Shelves, shelves_for
 from econkit.coursework.marks.spreadsheet.copies import take_own_sheet
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.coursework.running.runner import Runner
@@ -71,24 +71,29 @@ def grade(
         due = [claim for claim in claims if not (claim.entry.status or claim.entry.parts)]
         wording = handed_out([claim.wording for claim in due])
         work = ((c.entry.student_id, with_record(c.received.read().cells, wording)) for c in due)
-        model = [("model", master.cells)] if results.outputs else []  # for the model's figures
-        scores = score_all(master, chain(work, model), runner, path, folder.secret, cell_seconds)
-        with closing(scores) as finished, shelves_for(master, path) as shelves:
-            for scored in tqdm(finished, "Marking", len(due) + len(model)):
-                if scored.place == len(due):
-                    for name in scored.responses.keys() & results.outputs:
-                        shelves.keep_model(name, scored.responses[name])
-                elif scored.failure:
+        with shelves_for(master, path) as shelves, runs_in(path, runner, cell_seconds) as runs:
+            model = Model(master, results.outputs, runs)
+            for scored in tqdm(score_all(master, work, runs, folder.secret), "Marking", len(due)):
+                if scored.failure:
                     due[scored.place].hold(scored.failure)
                 else:
                     due[scored.place].entry.parts = scored.parts
                     shelves.keep(due[scored.place].entry.work, scored.responses, scored.values)
+            _keep_model(model, [claim.entry for claim in due if claim.entry.parts], shelves)
 
         results.entries = [claim.entry for claim in claims]
         results.entries += absentees(results.entries, roster)
         save(path, "results", results)
         folder.ledger.remember("finished", True)
         return publish(folder, results)
+
+
+def _keep_model(model: Model, entries: Sequence[Entry], shelves: Shelves) -> None:
+    shelves.keep_model(model.shared())
+    if entries and model.tables():
+        each = model.tables_for([entry.student_id for entry in entries])
+        for tables, entry in zip(tqdm(each, "Model tables", len(entries)), entries, strict=True):
+            shelves.keep_own_model(entry.work, tables)
 
 
 def _empty_results(master: Master) -> Results:

@@ -7,6 +7,7 @@ import pytest
 
 from econkit.coursework.authoring.master import read_master
 from econkit.coursework.marks.judging.automatic import score_all
+from econkit.coursework.marks.judging.runs import runs_in
 from econkit.coursework.notebook import parse
 from econkit.coursework.running.runner import Runner
 
@@ -40,7 +41,8 @@ def mark(runner, master_path, tmp_path):
     def mark(work, master=master_path, seconds=30, folder=None):
         folder = folder or tmp_path / f"marks{next(numbers)}"
         cells = parse(bytes(work)).cells
-        (scored,) = score_all(read_master(master), [("42", cells)], runner, folder, "s", seconds)
+        with runs_in(folder, runner, seconds) as runs:
+            (scored,) = score_all(read_master(master), [("42", cells)], runs, "s")
         assert not scored.failure
         return scored.parts
 

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from PIL import Image
 
 from econkit.coursework.marks.confidential import read_key_values, read_model_answer
@@ -314,3 +315,34 @@ def test_the_marking_page_and_a_share_show_figures_tables_and_photographs(course
         assert window.open("good", "proof").page.select('.paper img[src^="data:image/jpeg"]')
         assert "educ" in window.open("good", "table").text(".paper")
         assert "a_missing_library" in window.open("lost", "scatter").text("#answer .error")
+        for who in ("good", "lost"):
+            rows = Personal(who, "lfs").sample(course.lfs, 30)
+            model = window.open(who, "table").text("#reference")
+            assert f"{np.polyfit(rows.educ, rows.wage, 1)[0]:.4f}" in model
+            assert "This ran on this student's data" in model
+        assert "other data" in window.open("good", "scatter").text("#reference .note")
+        assert "This ran on" not in window.open("good", "proof").text("#reference")
+
+
+def test_no_model_table_reaches_a_student(course):
+    rows = Personal("lost", "lfs").sample(course.lfs, 30)
+    slope = f"{np.polyfit(rows.educ, rows.wage, 1)[0]:.4f}"
+    assert slope not in course.page("lost")
+    assert "ek.compare" not in BeautifulSoup(course.page("lost"), "html.parser").get_text()
+
+
+def test_a_model_table_follows_the_master_and_progress_counts_scripts(tmp_path, warm):
+    def model(solution):
+        cells = master_cells()
+        cells[4]["source"] += "\nnp.copyto(x, 2 * x)"  # no assignment shows that this changes x
+        cells[-2] = cell(f"### BEGIN SOLUTION\n{solution}\n### END SOLUTION", "why")
+        office.handout = office.handout or handout_of(write_master(office.master, cells))
+        write_master(office.master, cells)
+        office.grade({"a.ipynb": office.work("ab12345", why="print(1)")})
+        assert "1/1" in office.said and "/2" not in office.said
+        return Window(office.marks).open("ab12345").text("#reference")
+
+    office = Office(tmp_path, None)
+    x = 10 + 3 * Personal("ab12345", "quiz").normal("x", 20)
+    assert f"[hidden] {2 * x.max():.5f}" in model('print(STUDENT_ID, f"{x.max():.5f}")')
+    assert "other data" in model('print(1 / (STUDENT_ID != "ab12345"))')

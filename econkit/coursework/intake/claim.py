@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.intake.archive import Received
 from econkit.coursework.intake.platforms import Origin, origin
+from econkit.coursework.intake.roster import LONGEST_ID
 from econkit.coursework.intake.wording import unrecorded
+from econkit.coursework.marks.ledger import IGNORE
 from econkit.coursework.marks.results import NEEDS_ATTENTION, SUPERSEDED, Entry, Settlement
 from econkit.coursework.notebook import PLACEHOLDER, Cell, assigns, typed_ids, with_id
 from econkit.coursework.running.recognition import misnamed, recognise
 from econkit.errors import EconkitError
 
-IGNORE = "ignore"
-LONGEST_ID = 60
 UNTOUCHED = re.compile(rf"(^|=|return) *\.\.\. *(#.*)?$|\A\W*{PLACEHOLDER}\W*\Z", re.MULTILINE)
 
 

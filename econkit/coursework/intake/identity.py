@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.intake.archive import Received
 from econkit.coursework.intake.attempts import choose_attempts
-from econkit.coursework.intake.claim import IGNORE, LONGEST_ID, Claim, grouped, inspect
+from econkit.coursework.intake.claim import Claim, grouped, inspect
 from econkit.coursework.intake.platforms import origin
 from econkit.coursework.intake.roster import Roster, Student, is_same_person, is_test_student
-from econkit.coursework.marks.ledger import Work
+from econkit.coursework.marks.ledger import IGNORE, Work
 from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Settlement
 
 DRAFT = "Moodle has this as a draft, not as submitted. To leave it out, type ignore beside it."
@@ -128,10 +128,7 @@ def _compare_with_roster(claim: Claim, roster: Roster) -> None:
         entry.name = claim.named.name
         claim.hold(f"The ID is {holder.name}'s, but the file came from another account.")
     elif roster.students and not student and not (roster.lacks_ids and entry.settled):
-        spellings = (typed.lstrip("0").zfill(width) for width in range(LONGEST_ID))
-        near = next((spelling for spelling in spellings if roster.with_id(spelling)), "")
-        hint = f" The roster has {near}: one of the two has lost its zeros." if near else ""
-        claim.hold(f"The ID {typed} is not on the roster.{hint}")
+        claim.hold(roster.not_listed(typed))
 
 
 def _addressee(claim: Claim, roster: Roster) -> str:

@@ -21,6 +21,7 @@ from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.notebook import normal_id, writable
 from econkit.errors import EconkitError
 
+LONGEST_ID = 60
 NAME_HEADINGS = [["name"], ["fullname"], ["student"], ["studentname"], ["firstname", "lastname"]]
 NAME_HEADINGS += [["firstname", "surname"]]
 NO_IDS = (
@@ -76,6 +77,18 @@ class Roster:
     @cached_property
     def lacks_ids(self) -> bool:
         return bool(self.students) and not any(one.student_id for one in self.students)
+
+    def lacks(self, student_id: str, account: str) -> bool:
+        """Whether marks under this ID, for a file from this account, would reach nobody listed."""
+        if not self.students or self.lacks_ids or self.with_id(student_id):
+            return False
+        return all(sender.student_id for sender in self.with_account(account))
+
+    def not_listed(self, student_id: str) -> str:
+        spellings = (student_id.lstrip("0").zfill(width) for width in range(LONGEST_ID))
+        near = next((spelling for spelling in spellings if self.with_id(spelling)), "")
+        hint = f" The roster has {near}: one of the two has lost its zeros." if near else ""
+        return f"The ID {student_id} is not on the roster.{hint}"
 
     def is_group_work(self, named: Origin, student_id: str) -> bool:
         """Whether the number in a Moodle file's name is a group's, and not a participant's."""

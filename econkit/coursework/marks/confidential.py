@@ -7,11 +7,17 @@ from econkit.coursework.marks.results import Entry
 from econkit.coursework.marks.shelf import EVERYONE, Shelf
 
 CONFIDENTIAL = Shelf("state/confidential.sqlite3")
+OWN_MODEL = "own model"  # in place of a question's name, which never has a space
 
 
 def read_model_answer(folder: Path, name: str) -> list[Passage]:
     """The master's solution, with its figure or table."""
     return passages_from(CONFIDENTIAL.get(folder, EVERYONE, name))
+
+
+def read_own_model(folder: Path, entry: Entry, name: str) -> list[Passage]:
+    """The master's solution with its table on this student's data, if that was made."""
+    return passages_from((CONFIDENTIAL.get(folder, entry.work, OWN_MODEL) or {}).get(name))
 
 
 def read_key_values(folder: Path, entry: Entry) -> dict[str, str]:

@@ -19,6 +19,8 @@ from econkit.errors import EconkitError
 MARK, COMMENT, SETTLE, ITEM = "mark", "comment", "settle", "rubric"
 # The value of a mark by which a person accepts the automatic points.
 ACCEPTED = "automatic"
+# In place of an ID, this settles that a file does not count.
+IGNORE = "ignore"
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS works (

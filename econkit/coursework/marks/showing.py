@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.authoring.solutions import MARKER
-from econkit.coursework.marks.confidential import CONFIDENTIAL
-from econkit.coursework.marks.responses import RESPONSES, Passage, Response
+from econkit.coursework.marks.confidential import CONFIDENTIAL, OWN_MODEL
+from econkit.coursework.marks.responses import RESPONSES, Passage, Response, as_outputs
 from econkit.coursework.marks.shelf import EVERYONE, Put
 from econkit.coursework.notebook import Cell, shown_attachments
-
-OTHER_DATA = Passage("markdown", "*This ran on other data than the student's.*")
+from econkit.coursework.running.exhibits import Exhibit
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,16 @@ class Shelves:
         for name, response in responses.items():
             self.public(work, name, response)
         self.confidential(work, "", values)
+        self.keep_own_model(work, {})  # an earlier master's must not outlive it
 
-    def keep_model(self, name: str, response: Response) -> None:
-        """A figure or table as the master's own solution makes it."""
-        passages = [replace(p, source=_without_markers(p.source)) for p in response.passages]
-        self.confidential(EVERYONE, name, [*passages, OTHER_DATA])
+    def keep_model(self, exhibits: Mapping[str, Exhibit]) -> None:
+        """The figures and tables as the master's own solutions make them."""
+        for name, exhibit in exhibits.items():
+            self.confidential(EVERYONE, name, _shown(exhibit))
+
+    def keep_own_model(self, work: str, exhibits: Mapping[str, Exhibit]) -> None:
+        """Those that were made on this work's data."""
+        self.confidential(work, OWN_MODEL, {name: _shown(one) for name, one in exhibits.items()})
 
 
 @contextmanager
@@ -43,6 +47,13 @@ def shelves_for(master: Master, folder: Path) -> Iterator[Shelves]:
 def _passage(cell: Cell) -> Passage:
     kind = "code" if cell.kind == "code" else "markdown"
     return Passage(kind, _without_markers(cell.source), shown_attachments(cell))
+
+
+def _shown(exhibit: Exhibit) -> list[Passage]:
+    return [
+        Passage("code", _without_markers(source), {}, as_outputs(outputs))
+        for source, outputs in exhibit.cells
+    ]
 
 
 def _without_markers(source: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from econkit.coursework.marks.ledger import COMMENT, ITEM, MARK, SETTLE, Change, standing
+from econkit.coursework.marks.ledger import COMMENT, IGNORE, ITEM, MARK, SETTLE, Change, standing
 from econkit.coursework.marks.marking import check_value, fingerprint, version
 from econkit.coursework.marks.rubric import Item, Ticks
 from econkit.coursework.notebook import normal_id, writable
@@ -80,7 +80,7 @@ def _changes(desk: Desk, action: Action) -> Iterator[Change]:
         case "type":
             yield _typed(desk, change)
         case "settle":
-            yield replace(change, field=SETTLE, value=normal_id(typed), question="", answer="")
+            yield _settled(desk, change)
         case "item":
             if not typed:
                 raise EconkitError("Say what the item is for.")
@@ -93,6 +93,17 @@ def _changes(desk: Desk, action: Action) -> Iterator[Change]:
                 yield from _unticked_everywhere(desk, change, action.item)
         case _:
             raise EconkitError(f"There is no action {action.do!r}.")
+
+
+def _settled(desk: Desk, change: Change) -> Change:
+    student_id, roster = normal_id(change.value), desk.roster()
+    entry = desk.entries.get(change.work)
+    if student_id not in ("", IGNORE) and roster.lacks(student_id, entry.account if entry else ""):
+        raise EconkitError(
+            f"{roster.not_listed(student_id)} Check what you typed. If the student is missing, "
+            "give `grade` a new --roster first."
+        )
+    return replace(change, field=SETTLE, value=student_id, question="", answer="")
 
 
 def _ticked(desk: Desk, change: Change, item: str, on: bool) -> Change:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
 
+from econkit.coursework.intake.roster import Roster, remembered_roster
 from econkit.coursework.marks.ledger import ITEM, MARK, SETTLE, Change, latest
 from econkit.coursework.marks.marking import apply_history, fingerprint, settlement, version
 from econkit.coursework.marks.results import NEEDS_ATTENTION, Entry, Part, Settlement
@@ -145,6 +146,9 @@ class Desk:
         comments = (entry.parts[name].comment for entry in self.scripts)
         counts = Counter(line.strip() for text in comments if text for line in text.split("\n\n"))
         return [text for text, _ in counts.most_common(MOST_COMMENTS) if text]
+
+    def roster(self) -> Roster:
+        return remembered_roster(self.ledger)
 
     def troubled_files(self) -> list[Entry]:
         """The files that need attention, and those that were settled and could be again."""

@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from econkit import markup
 from econkit.coursework.marks.ledger import ACCEPTED, rivals
 from econkit.coursework.marks.marking import fingerprint, in_words, version
@@ -13,16 +11,11 @@ from econkit.coursework.marks.responses import Passage
 from econkit.coursework.marks.results import Entry, Part
 from econkit.coursework.marks.rubric import Ticks, guidance
 from econkit.coursework.marks.sharing.anonymity import anonymous_part, anonymous_passages
+from econkit.coursework.marks.templating import environment_of
 from econkit.coursework.screen.desk import Desk, is_waiting
 from econkit.errors import EconkitError
 
-TEMPLATES = Environment(
-    loader=PackageLoader("econkit.coursework.screen"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    auto_reload=False,
-)
+TEMPLATES = environment_of("econkit.coursework.screen")
 TEMPLATES.filters |= {
     "points": lambda number: f"{round(number, 4):g}".replace("-", "−"),
     "signed": lambda number: f"{round(number, 4):+g}".replace("-", "−"),
@@ -174,6 +167,7 @@ def _files(desk: Desk, place: Place) -> dict[str, Any]:
     return {
         "files": files if entry in files or not entry else [*files, entry],
         "entry": entry,
+        "owners": desk.roster().with_id(desk.settled[entry.work].value) if entry else [],
         "following": next((other for other in waiting if other is not entry), None),
         "regrade": any(map(desk.needs_grade, files)),
         "notebook": notebook,

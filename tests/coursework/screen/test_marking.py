@@ -6,8 +6,10 @@ from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
+from bs4 import BeautifulSoup
 
 from econkit.coursework.marks.folder import open_folder
+from econkit.coursework.marks.handback.inert import InertCell
 from econkit.coursework.screen.actions import act
 from econkit.errors import EconkitError
 from tests.coursework.office import HELD
@@ -181,3 +183,39 @@ End Sub</script:module>""",
         assert b"LibreOffice" in saved.read("docProps/app.xml")
     assert why(graded) == ["2", "1.25", ""]
     assert window.open(IDS[1]).text("textarea") == "Très bien"
+
+
+def test_a_file_cannot_be_given_to_an_id_that_is_not_on_the_roster(office):
+    office.grade({"b.ipynb": office.work("")}, roster="student_id,name\n001,Ann Lee\n002,Bo Wu")
+    window = Window(office.marks).press("s", "Enter")
+    for typo, message in [("020", "020 is not on the roster"), ("2", "002: .* lost its zeros")]:
+        with pytest.raises(EconkitError, match=message):
+            window.click("form", value=typo)
+    assert not window.go().page.select("#regrade")
+    assert window.press("i").page.select("#regrade")
+    assert "Bo Wu" in window.click("form", value="002").text("#owner")
+
+
+def test_such_an_id_in_the_sheet_is_held_until_the_roster_has_it(office):
+    office.grade({"b.ipynb": office.work("")}, roster="student_id\n001")
+    office.settle("b.ipynb", "020")
+    office.grade()
+    assert office.files()["b.ipynb"] == ("needs attention", "The ID 020 is not on the roster.")
+    assert office.grade(roster="student_id\n001\n020")["020"]["auto_points"] == "8"
+
+
+def test_a_sender_whom_the_roster_lists_without_an_id_may_be_given_any(office):
+    roster = "Student,ID,SIS User ID,SIS Login ID,Section\nAnn,11,001,a,A\nBo,12,,b,A"
+    office.grade({"bo_12_5_quiz.ipynb": office.work("")}, roster=roster)
+    Window(office.marks).press("s", "Enter").click("form", value="002")
+    assert office.grade()["002"]["auto_points"] == "8"
+
+
+def test_a_students_words_reach_the_marker_and_the_feedback(office):
+    words = "<!-- so --> if t<critical and p>0.05, <my estimate> has <style> and a<b or c>d"
+    office.grade({"a.ipynb": office.work("001", why=words)})
+    window = Window(office.marks).open("001")
+    assert window.text(".paper") == words
+    assert words in window.press("w").text(".paper")
+    for html in office.page("001"), InertCell().markdown(words):
+        assert words in BeautifulSoup(html, "html.parser").get_text()

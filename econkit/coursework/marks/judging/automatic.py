@@ -1,15 +1,14 @@
 """Run and score a class's notebooks, several at a time."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field, replace
-from hashlib import sha256
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
 
 from econkit.coursework.authoring.keys import keys_for
 from econkit.coursework.authoring.master import Master
 from econkit.coursework.marks.album import Album
 from econkit.coursework.marks.judging.byhand import in_output, in_writing
+from econkit.coursework.marks.judging.runs import IN_HAND, Runs
 from econkit.coursework.marks.judging.scoring import (
     Attempt,
     could_gain,
@@ -23,9 +22,7 @@ from econkit.coursework.marks.responses import Response
 from econkit.coursework.marks.results import Part
 from econkit.coursework.notebook import Cell
 from econkit.coursework.running.exhibits import Exhibit
-from econkit.coursework.running.records import Job, Report, as_json
-from econkit.coursework.running.runner import Runner, cores
-from econkit.drafts import replacing
+from econkit.coursework.running.records import Report
 
 
 @dataclass(frozen=True)
@@ -40,19 +37,9 @@ class Scored:
 
 
 def score_all(
-    master: Master,
-    work: Iterable[tuple[str, Sequence[Cell]]],
-    runner: Runner,
-    folder: Path,
-    secret: str,
-    seconds: float,
-) -> Generator[Scored, None, None]:
-    """Score each pair of an ID and a notebook's cells, in the order in which they finish.
-
-    A job that has run before is read from the marks `folder`, unless a limit or this machine had a
-    part in its result. Only a few notebooks are in hand at a time, so memory does not grow with
-    the class.
-    """
+    master: Master, work: Iterable[tuple[str, Sequence[Cell]]], runs: Runs, secret: str
+) -> Iterator[Scored]:
+    """Score each pair of an ID and a notebook's cells, in the order in which they finish."""
     running: dict[Future[Report], tuple[int, Attempt, list[Report]]] = {}
 
     def advance(place: int, attempt: Attempt, reports: list[Report]) -> Iterator[Scored]:
@@ -66,31 +53,21 @@ def score_all(
             has_another = len(reports) < len(attempt.readings)
             if not (has_another and (has_failed or could_gain(attempt, parts))):
                 seen = responses(attempt, reports[0])
-                yield _scored(place, attempt, parts, seen, shown, Album(folder))
+                yield _scored(place, attempt, parts, seen, shown, Album(runs.folder))
                 return
-        job = attempt.job(len(reports))
-        if stored := _stored(folder, job):
-            yield from advance(place, attempt, [*reports, stored])
-        else:
-            runner.start()
-            future = pool.submit(runner.run, replace(job, seconds=seconds))
-            running[future] = place, attempt, reports
+        running[runs.start(attempt.job(len(reports)))] = place, attempt, reports
 
     def collect(leave: int) -> Iterator[Scored]:
         while len(running) > leave:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 place, attempt, reports = running.pop(future)
-                if (report := future.result()).is_repeatable:
-                    with replacing(_run_file(folder, attempt.job(len(reports)))) as draft:
-                        draft.write_text(as_json(report.outcomes))
-                yield from advance(place, attempt, [*reports, report])
+                yield from advance(place, attempt, [*reports, future.result()])
 
-    with ThreadPoolExecutor(cores()) as pool, runner:
-        for place, (student_id, cells) in enumerate(work):
-            attempt = prepare(master, cells, student_id, keys_for(master, student_id), secret)
-            yield from advance(place, attempt, [])
-            yield from collect(leave=2 * cores())
-        yield from collect(leave=0)
+    for place, (student_id, cells) in enumerate(work):
+        attempt = prepare(master, cells, student_id, keys_for(master, student_id), secret)
+        yield from advance(place, attempt, [])
+        yield from collect(leave=IN_HAND)
+    yield from collect(leave=0)
 
 
 def _scored(
@@ -110,12 +87,3 @@ def _scored(
             parts[name], seen[name] = in_writing(writing, album)
     in_order = {name: parts[name] for name in attempt.keys.keys}
     return Scored(place, in_order, "", seen, key_values(attempt))
-
-
-def _run_file(folder: Path, job: Job) -> Path:
-    return folder / "state" / "runs" / f"{sha256(as_json(job).encode()).hexdigest()}.json"
-
-
-def _stored(folder: Path, job: Job) -> Report | None:
-    path = _run_file(folder, job)
-    return Report.read(path.read_bytes(), job) if path.exists() else None

@@ -8,7 +8,7 @@ from typing import Protocol
 from econkit.coursework.intake.archive import Received
 from econkit.coursework.limits import NOTEBOOK_PHOTOGRAPHS
 from econkit.coursework.marks.album import Album
-from econkit.coursework.marks.confidential import read_key_values, read_model_answer
+from econkit.coursework.marks.confidential import read_key_values, read_model_answer, read_own_model
 from econkit.coursework.marks.folder import LEDGER, NotGraded
 from econkit.coursework.marks.ledger import Ledger
 from econkit.coursework.marks.responses import Passage, Response, read_prompt, read_response
@@ -20,10 +20,14 @@ from econkit.errors import EconkitError
 
 @dataclass(frozen=True)
 class Script:
-    """`numbers` has each question's name, its key on this student's data, and what they got."""
+    """`numbers` has each question's name, its key on this student's data, and what they got.
+
+    `model` is the model answer on this student's data, if it was made for them.
+    """
 
     response: Response
     numbers: list[tuple[str, str, str]]
+    model: list[Passage]
 
     def anonymous(self, entry: Entry) -> "Script":
         response = Response(
@@ -32,7 +36,7 @@ class Script:
             hide_name(self.response.error, entry),
         )
         numbers = [(name, key, hide_name(theirs, entry)) for name, key, theirs in self.numbers]
-        return Script(response, numbers)
+        return Script(response, numbers, anonymous_passages(self.model, entry))
 
 
 class Pile(Protocol):
@@ -79,7 +83,8 @@ class FolderPile:
             for other, key in read_key_values(self.path, entry).items()
             if other in entry.parts
         ]
-        return Script(read_response(self.path, results, entry, name), numbers)
+        response = read_response(self.path, results, entry, name)
+        return Script(response, numbers, read_own_model(self.path, entry, name))
 
     def notebook(self, entry: Entry) -> list[Passage]:
         received = Received(self.ledger.work(entry.work), fresh=False, folder=self.path)

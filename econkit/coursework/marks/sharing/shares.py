@@ -75,7 +75,8 @@ class SharePile:
 
     def script(self, results: Results, entry: Entry, name: str) -> Script:
         stored = self.ledger.recall(f"script {entry.work} {name}")
-        return Script(response_from(stored["response"]), stored["numbers"])
+        model = passages_from(stored.get("model"))
+        return Script(response_from(stored["response"]), stored["numbers"], model)
 
     def notebook(self, entry: Entry) -> list[Passage]:
         if stored := self.ledger.recall(f"notebook {entry.work}"):
