@@ -110,7 +110,7 @@ def projection(
         trace(space, [origin[0], tip[0]], [origin[1], tip[1]], line(colour))
         trace(space, tip[0], tip[1], dots(colour, size=7, alpha=1))
     names, lines = ["ones", "x", "Xb", "y"], [(yours, data), *((origin, tip) for tip in tips)]
-    beside = clear_places(names, tips, np.array(lines), letter=0.25)
+    beside = clear_places(names, tips, np.array(lines), letter=0.31)  # a phone's size
     write(space, names, beside, "middle", colours, bold=True)
 
     return Caption(
