@@ -1,6 +1,6 @@
 """`econkit grade` against `nbgrader autograde`.
 
-Both mark the same scripts, of problem set 1 with a figure question added. econkit marks with one
+Both mark the same scripts, of problem set 1 with a figure and a table added. econkit marks with one
 key wrong, and again once it is corrected. nbgrader runs every notebook whenever it marks, so its
 one run, with the corrected key, is the peer for both.
 """
@@ -36,7 +36,12 @@ mine = Personal(STUDENT_ID, "figure")
 plt.scatter(mine.normal("x", 200), mine.normal("y", 200))
 plt.show()
 ### END SOLUTION"""
-FIGURE_KEY = '@key("scatter", points=2)\ndef _():\n    return Written("2: a scatter.")'
+KEY = '@key("{name}", points=2)\ndef _():\n    return Written("2: a {name}.")'
+TABLE = """\
+### BEGIN SOLUTION
+mine = Personal(STUDENT_ID, "table")
+ek.ols("wage ~ educ + exper", mine.sample(ek.load("wage1"), 200))
+### END SOLUTION"""
 TEST = """
 question = __keys__[-1][1].question(right)
 right[{name!r}] = question.value
@@ -65,9 +70,10 @@ def for_nbgrader(master: NotebookNode) -> NotebookNode:
 def against_nbgrader(folder: Path, size: int) -> None:
     master, students = nbformat.read(MASTER, 4), class_of(size)
     roles = {"grade": True, "solution": True, "locked": False, "schema_version": 3, "points": 0}
-    figure = new_code_cell(FIGURE)
-    figure.metadata.nbgrader = roles | {"grade_id": "scatter"}
-    master.cells += [new_markdown_cell("Draw a scatter."), figure, new_code_cell(FIGURE_KEY)]
+    for name, solution in {"scatter": FIGURE, "table": TABLE}.items():
+        answer, key = new_code_cell(solution), new_code_cell(KEY.format(name=name))
+        answer.metadata.nbgrader = roles | {"grade_id": name}
+        master.cells += [new_markdown_cell(f"Make a {name} of your data."), answer, key]
     faulty = deepcopy(master)
     for cell in faulty.cells:
         if f'@key("{CORRECTED}"' in cell.source:
@@ -90,7 +96,7 @@ def against_nbgrader(folder: Path, size: int) -> None:
     assert figures_in(folder) == size
     heading("Work", "econkit", "nbgrader autograde", "Ratio")
     for label, seconds in [
-        (f"Mark {size:,} scripts with figures", first),
+        (f"Mark {size:,} scripts with a figure and a table", first),
         ("Mark them again", again),
     ]:
         row(label, duration(seconds), duration(peer), f"{peer / seconds:.1f}x")

@@ -14,6 +14,7 @@ LONGEST = 4000
 
 # Jupyter's MathJax knows these, and the converter does not allow them in a formula.
 MACROS = {"mbox": r"\text{#1}", "bold": r"\mathbf{#1}", "small": "", "normalsize": "", "large": ""}
+MACROS |= {"pmb": r"\boldsymbol{#1}"}
 
 # Chrome does not stretch an arrow to its label, nor enlarge a bracket that carries a script.
 MACROS |= {"arrowbelow": r"\overset{#1}{\longrightarrow}"}
@@ -30,6 +31,8 @@ def formula(latex: str, display: bool = False) -> Markup:
         return as_typed
     try:
         steady = latex.replace(r"\xrightarrow{", r"\arrowbelow{")
+        if "\\\\" in latex and r"\begin" not in latex:  # the lines would run together
+            steady = rf"\begin{{gathered}}{steady}\end{{gathered}}"
         mathml = _converter.convert_with_local_state(steady, displaystyle=display)
     except LatexError:
         return as_typed

@@ -80,6 +80,11 @@ def test_an_environment_needs_no_dollars():
     )
 
 
+def test_the_lines_of_a_formula_stay_apart():
+    page = parsed(markdown(r"$$a = b \\ c = \pmb{d}$$"))
+    assert [line.get_text() for line in page.select("mtr")] == ["a=b", "c=𝒅"]
+
+
 def test_an_attached_picture_is_held_in_the_page():
     attachments = {"my work.png": {"image/png": "AAAA"}}
     for text in "![a](attachment:my%20work.png)", '<img src="attachment:my work.png">':

@@ -309,15 +309,13 @@ def _written_problem(saved: Sequence[Cell], expected: Mapping[str, str], name: s
 
 def _typesetting_problem(writing: Writing) -> str:
     """The marking page is not Jupyter, so an answer that looks right here may not there."""
-    shown = (markdown(cell.source) for cell in writing.cells if cell.kind == "markdown")
-    page = BeautifulSoup("".join(shown), "html.parser")
+    texts = (cell.source for cell in writing.cells if cell.kind == "markdown")
+    page = BeautifulSoup("".join(markdown(text, unabridged=True) for text in texts), "html.parser")
     if formula := page.select_one("code.latex"):
         return (
             f"has a formula that the marker will see as raw LaTeX: {shorten(formula.text, 60)} "
             "Look for a slip in it, or write it with plainer commands."
         )
-    if page.div and not (page.text.strip() or writing.pictures):
-        return "shows the marker nothing. Write it in words, outside any HTML tag or comment."
     return ""
 
 

@@ -187,7 +187,7 @@ def test_the_last_cell_checks_shapes(form, answer, message, capsys, monkeypatch)
         (r"Since $\hat\beta = \frac{a}{b}$, it costs $5 or $6.", "Every question has an answer"),
         (r"Since $\hat\beta = \frac{a}{b$, it is biased.", r"raw LaTeX: \hat\beta = \frac{a}{b"),
         (r"$\newcommand{\E}{E}$ Here $\E[u] = 0$.", r"raw LaTeX: \E[u] = 0"),
-        ("<!-- It is biased. -->", "shows the marker nothing"),
+        (r"At $\text{the 5% level}$ we reject.", "Every question has an answer"),
     ],
 )
 def test_it_reads_a_written_answer_as_the_marking_page_shows_it(check, work, answer, message):
