@@ -14,8 +14,8 @@ from econkit.algebra import (
     t_critical,
     t_density,
 )
+from econkit.algebra.simple_fits import simple_fit
 from econkit.course.shared.designs import with_constant
-from econkit.course.shared.simple_fits import simple_fit
 from econkit.course.shared.statistics import skewness
 from econkit.simulation import Population, Samples, bootstrap
 from econkit.teach import (

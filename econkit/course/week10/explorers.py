@@ -7,8 +7,8 @@ from econkit.algebra import (
     normal_density,
     t_critical,
 )
+from econkit.algebra.simple_fits import simple_fit
 from econkit.course.shared.panels import fitted_and_true_lines, slopes_panel
-from econkit.course.shared.simple_fits import simple_fit
 from econkit.course.shared.statistics import share_covered
 from econkit.simulation import Population
 from econkit.simulation.theory import Experiment

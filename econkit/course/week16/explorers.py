@@ -19,11 +19,11 @@ from econkit.algebra import (
     t_critical,
     t_density,
 )
+from econkit.algebra.simple_fits import simple_fit
 from econkit.course.shared.designs import with_constant
 from econkit.course.shared.panels import slopes_panel, zero_line
 from econkit.course.shared.samples import normal_errors
 from econkit.course.shared.scales import Scale
-from econkit.course.shared.simple_fits import simple_fit
 from econkit.simulation import Population
 from econkit.simulation.processes import discounted_sums
 from econkit.teach import (

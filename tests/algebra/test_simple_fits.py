@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from econkit.algebra import classical_root, least_squares, standard_errors, two_stage_least_squares
-from econkit.course.shared.simple_fits import simple_fit
+from econkit.algebra.simple_fits import simple_fit
 
 
 @pytest.mark.parametrize("T", [3, 10, 200])

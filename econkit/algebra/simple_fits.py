@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from econkit.algebra import Array
+from econkit.algebra.arrays import Array
 
 
 @dataclass(frozen=True)
