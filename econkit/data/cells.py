@@ -161,7 +161,7 @@ def _amounts(cells: pd.Series, hints: Row) -> pd.Series:
         if len(marks) != 1:
             raise EconkitError(
                 f"{cells[doubtful[0]]!r} in row {doubtful[0]} of {cells.name!r} could show "
-                'decimals or thousands. Name the decimal mark: ek.read(path, decimal=".") or ",".'
+                'decimals or thousands. Name the decimal mark: add decimal="." or "," to ek.read.'
             )
     mark = min(marks, default=".")
     return pd.Series({row: meant.get(mark, min(meant.values())) for row, meant in found.items()})
@@ -201,6 +201,6 @@ def _dates(words: pd.Series, dayfirst: bool | None) -> pd.Series:
     if (differs := dates[0] != dates[-1]).any():
         raise EconkitError(
             f"{words[differs].iloc[0]!r} in row {differs.idxmax()} of {words.name!r} could have "
-            "the day or the month first. Say which: ek.read(path, dayfirst=True) or False."
+            "the day or the month first. Say which: add dayfirst=True or False to ek.read."
         )
     return dates[0].dt.to_period("M") if forms[0] in MONTHS else dates[0]

@@ -62,7 +62,6 @@ class Layout:
             self._mention(self._drop_repeats())
         self._name_columns()
         if needs_checks:
-            self._refuse_merged_labels(self.table.iloc[:, 0])
             self._refuse_mixed_periods(self.table.iloc[:, 0].dropna())
         if grid.separator == " " and (short := self.table.iloc[:, -1].isna()).any():
             raise EconkitError(f"row {short.idxmax()} lacks a cell. Write NA where it belongs.")
@@ -70,7 +69,7 @@ class Layout:
     def doubt(self, problem: str, *spans: tuple[int, int]) -> EconkitError:
         """A refusal, which offers the `rows=` that would read these spans of observations."""
         rows = ",".join([str(self.header), *(f"{a}-{b}" for a, b in spans if a <= b)])
-        advice = f'choose the row of names and the rows under it: ek.read(path, rows="{rows}")'
+        advice = f'add rows="{rows}" to ek.read, for the row of names and the rows under it'
         return EconkitError(f"{problem}. Mend the file, or {advice}.")
 
     def _mention(self, left_out: list[int]) -> None:
@@ -215,13 +214,6 @@ class Layout:
                 "which has no name. Name it, or put a cell that holds a comma in quotes."
             )
         self.remarks.append(f"left out column {j + 1}, which has no name")
-
-    def _refuse_merged_labels(self, key: pd.Series) -> None:
-        """Labels that are written only where they change."""
-        labels, rows = key.dropna(), key.index
-        if len(key) >= 2 * len(labels) > 2 and rows[0] == labels.index[0] and labels.is_unique:
-            problem = f"row {key.isna().idxmax()} and most others begin empty, like merged cells"
-            raise self.doubt(problem, (rows[0], rows[-1]))
 
     def _refuse_mixed_periods(self, labels: pd.Series) -> None:
         """Years above quarters, or either above months."""

@@ -49,21 +49,27 @@ def read(
             if not text:
                 for name in table.columns[table.dtypes == "object"]:
                     table[name] = typed(table[name], grid.hints, dayfirst, remarks)
-                if not rows:
-                    _refuse_summaries(table, layout, remarks)
+                totals = summary_rows(table, [] if rows else remarks)
+                remarks += [f"kept row {n}, which looks like a total or an average" for n in totals]
+                if not (rows or table.empty):
+                    _refuse_doubts(table, layout, totals)
     if remarks:
         print(f"{file.name}: {'; '.join(remarks[:4])}{'; ...' if remarks[4:] else '.'}")
     table = table.astype(object).map(spelling).astype(str) if text else table
     return table.reset_index(drop=True)
 
 
-def _refuse_summaries(table: pd.DataFrame, layout: Layout, remarks: list[str]) -> None:
-    if found := summary_rows(table, remarks):
-        listed = " or ".join(map(str, found[:9])) + (" or a later one" if found[9:] else "")
-        edges = [table.index[0] - 1, *found, table.index[-1] + 1]
-        between = [(above + 1, below - 1) for above, below in pairwise(edges)]
-        problem = f"row {listed} is a total or an average of others (look for more)"
-        raise layout.doubt(problem, *between)
+def _refuse_doubts(table: pd.DataFrame, layout: Layout, totals: list[int]) -> None:
+    """Totals, and labels written only where they change, at once: `rows=` silences both."""
+    listed = " or ".join(map(str, totals[:9])) + (" or a later one" if totals[9:] else "")
+    found = [f"row {listed} is a total or an average of others (look for more)"] * bool(totals)
+    labels = (key := table.iloc[:, 0].drop(totals)).dropna()
+    if len(key) >= 2 * len(labels) > 2 and key.index[0] == labels.index[0] and labels.is_unique:
+        fill = f"once read, fill them with data[{key.name!r}] = data[{key.name!r}].ffill()"
+        found += [f"row {key.isna().idxmax()} and most others begin empty, as if merged ({fill})"]
+    if found:
+        edges = [table.index[0] - 1, *totals, table.index[-1] + 1]
+        raise layout.doubt(", and ".join(found), *((a + 1, b - 1) for a, b in pairwise(edges)))
 
 
 def read_cells(path: str | PathLike[str], sheet: str | None = None) -> list[list[str]]:

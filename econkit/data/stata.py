@@ -8,7 +8,7 @@ from econkit.data.sizes import check_size
 
 
 def stata_frame(file: Path, labels: bool, remarks: list[str]) -> pd.DataFrame:
-    """A column becomes categories if each value has a label of its own, unless it is a dummy."""
+    """Columns with a label for each value become categories, bar dummies and 2008 as "2008"."""
     with pd.read_stata(file, iterator=True) as reader:
         check_size(len(reader.variable_labels()) * reader._nobs, "cells")
         frame = reader.read(convert_categoricals=False, preserve_dtypes=False)
@@ -18,6 +18,6 @@ def stata_frame(file: Path, labels: bool, remarks: list[str]) -> pd.DataFrame:
         words = [meanings.get(code) for code in codes]
         if codes and set(codes) <= {0, 1}:
             remarks += [f"{name} is 1 for {meanings[1]!r}"] if 1 in meanings else []
-        elif codes and all(words) and len(set(words)) == len(words):
+        elif all(words) and len(set(words)) == len(words) and words != [f"{c:.0f}" for c in codes]:
             frame[name] = pd.Categorical(frame[name], codes, ordered=True).rename_categories(words)
     return frame.mask(frame.isin([""]))

@@ -62,8 +62,8 @@ def _choose_sheet(book: CalamineWorkbook, sheet: str | None, find_merged: bool) 
     if len(used) > 1:
         longest = max(used, key=lambda page: page.height)
         raise EconkitError(
-            f"it has several sheets: {', '.join(repr(page.name) for page in used)}. Choose one, "
-            f"as in ek.read(path, sheet={longest.name!r}), or save it as its own file."
+            f"it has several sheets: {', '.join(repr(page.name) for page in used)}. Choose one: "
+            f"add sheet={longest.name!r}, say, to ek.read, or save it as its own file."
         )
     return used[0]
 

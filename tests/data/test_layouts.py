@@ -261,7 +261,7 @@ def test_merged_cells_are_filled_and_their_remains_refused(tmp_path, read):
     book.save(tmp_path / "panel.xlsm")
     assert ek.read(tmp_path / "panel.xlsm")["firm"].to_list() == ["A", "A", "B", "B"]
     saved_as_csv = "firm,year\nA,2019\n,2020\nB,2019\n,2020"
-    assert len(follow_the_advice(read, saved_as_csv, "row 3 .* merged cells")) == 4
+    assert len(follow_the_advice(read, saved_as_csv, "row 3 .* as if merged")) == 4
 
 
 def opendocument(path, *rows):
@@ -401,3 +401,12 @@ def test_repeats_and_gaps_after_a_thousand_distinct_names(read):
     rows = "".join(f"Person {i},{i * 37 % 23}\n" for i in range(1200))
     names = read(f"name,x\n{rows}Person 1 ,1\n,2\nn/a,3\nBo,4")["name"]
     assert names.iloc[-4:].fillna("gap").to_list() == ["Person 1", "gap", "gap", "Bo"]
+
+
+def test_the_advice_on_blank_labels_also_leaves_out_the_total(read, capsys):
+    content = "region,town,jobs\nNorth,A,311\n,B,127\n,C,95\nSouth,D,410\n,E,66\n,F,8\nTotal,,1017"
+    data = follow_the_advice(read, content, "row 8 is a total.* row 3 .*ffill")
+    assert data["region"].ffill().to_list() == ["North"] * 3 + ["South"] * 3
+    assert not capsys.readouterr().out
+    assert len(read(content, rows="1-8")) == 7
+    assert "kept row 8, which looks like a total" in capsys.readouterr().out

@@ -107,6 +107,12 @@ def test_stata(tmp_path):
     assert result["note"].isna().to_list() == [False, True, False]
 
 
+def test_stata_labels_that_only_repeat_the_numbers_are_ignored(tmp_path):
+    frame, labels = pd.DataFrame({"year": [2008, 2009]}), {"year": {2008: "2008", 2009: "2009"}}
+    frame.to_stata(tmp_path / "data.dta", write_index=False, value_labels=labels)
+    assert_frame_equal(ek.read(tmp_path / "data.dta"), frame)
+
+
 @pytest.mark.parametrize(
     ("content", "options", "expected"),
     [
