@@ -29,6 +29,10 @@ FLAG_ADVICE = (
     'For the numbers alone, use pd.to_numeric(data[{!r}].str.replace("[ :]|[a-z*()]+$", "", '
     "regex=True))."
 )
+WORD_ADVICE = (
+    "If they all mean that there is no number, make them missing with "
+    'data[{0!r}] = pd.to_numeric(data[{0!r}], errors="coerce"), after import pandas as pd.'
+)
 TRUTH = {"True": "1", "False": "0", "TRUE": "1", "FALSE": "0"}
 BLANK = ["", "nan", "NaN", "<NA>"]  # the last three are what str() makes of a missing value
 # What is typed for a term in Stata or linearmodels, and how a formula says it here.
@@ -199,13 +203,14 @@ class Column:
         if wrong.any():
             rows = np.flatnonzero(wrong[self.values])
             examples = (f"{cells[self.values[row]]!r} in row {self.index[row]}" for row in rows)
-            advice = (
-                "Write each as a plain number, or as NaN if it is missing; count dates in days."
-            )
+            advice = "Write each as a plain number, or as NaN if missing; count dates in days."
+            if self.has_flags():
+                advice = FLAG_ADVICE.format(self.name)
+            elif not wrong.all() and not re.search(r"\d", "".join(cells[wrong])):
+                advice = WORD_ADVICE.format(self.name)  # it would wipe out a 1,200 or a $5 too
             raise EconkitError(
                 f"{self.name!r} holds cells that are not numbers: {listing(examples, len(rows))}. "
-                f"{FLAG_ADVICE.format(self.name) if self.has_flags() else advice} "
-                "For a dummy for each value, put the regressor inside C()."
+                f"{advice} If it is a regressor, C() round it gives a dummy for each value."
             )
         numbers: Array = cells.astype(float)[self.values]
         return numbers

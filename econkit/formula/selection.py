@@ -1,6 +1,7 @@
 """Choose the rows of a regression, so that weights and clusters stay with their rows."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -33,6 +34,7 @@ class Selection:
     clusters: Codes | None = None  # from 0 to G − 1; two-way clusters have two rows of these
     timeline: Timeline = field(default_factory=Timeline)
     left_out: tuple[tuple[str, int], ...] = ()  # how many complete rows were dropped, and why
+    gaps: tuple[tuple[str, int], ...] = ()  # how many values each column lacks, the most first
 
     @property
     def dropped(self) -> int:
@@ -51,6 +53,13 @@ class Selection:
             return f"{start} {reasons[0][0]}."
         return f"{start}: {listing(f'{count:,} {why}' for why, count in reasons)}."
 
+    def heavy_losses(self) -> tuple[str, ...]:
+        """A remark that names the columns to blame, if over a quarter of the rows are missing."""
+        missing = self.dropped - sum(count for _, count in self.left_out)
+        if not self.gaps or 4 * missing <= len(self.labels):
+            return ()
+        return (f"Many rows are lost: values are missing for {_counted(self.gaps)}.",)
+
     def without(self, unwanted: Mask, why: str) -> "Selection":
         """Drop some more of the rows that are kept so far."""
         keep, rest, clusters = self.keep.copy(), ~unwanted, self.clusters
@@ -68,6 +77,7 @@ class Selection:
             clusters,
             self.timeline,
             left_out,
+            self.gaps,
         )
 
     def beside(self, given: Any, role: str) -> Column:
@@ -154,19 +164,25 @@ def select(
     ways = [] if empty else so_far.cluster_columns(groups)
     columns = [*columns, *filter(None, [w, *ways])]
     keep = complete_rows(columns, labels) if w or ways else so_far.keep
-    if not (T := np.count_nonzero(keep)):
-        gaps = [f"{c.name!r} in {c.missing.sum():,}" for c in columns if c.missing.any()]
+    T = np.count_nonzero(keep)
+    counts = Counter({c.name: int(c.missing.sum()) for c in columns if len(labels) > T})
+    gaps = tuple((name, count) for name, count in counts.most_common() if count)
+    if not T:
         raise EconkitError(
-            f"No row is complete. Of {len(labels):,} rows, values are missing for {listing(gaps)}. "
-            "Leave out the variable with the most missing."
+            f"No row is complete. Of {len(labels):,} rows, values are missing for "
+            f"{_counted(gaps)}. Leave out the variable with the most missing."
         )
     index = labels[keep] if len(labels) > T else labels
     values = _weights(w.take(keep, index)) if w else None
     clusters = _stacked([way.take(keep, index).codes() for way in ways])
-    complete = Selection(data, labels, keep, index, values, clusters)
+    complete = Selection(data, labels, keep, index, values, clusters, gaps=gaps)
     if values is None or values.all():
         return complete
     return complete.without(values == 0, "for a weight of zero")
+
+
+def _counted(gaps: tuple[tuple[str, int], ...]) -> str:
+    return listing(f"{name!r} in {count:,}" for name, count in gaps)
 
 
 def _stacked(ways: list[Codes]) -> Codes | None:

@@ -119,7 +119,9 @@ def cells_of(data: pd.DataFrame, name: str, role: str) -> pd.Series:
 def _require_no_repeats(clock: Whole, labels: pd.Index, entity: str | None, time: str) -> None:
     times = np.sort(clock, kind="stable")
     if len(repeats := times[1:][times[1:] == times[:-1]]):
-        advice = "Keep one row for each" if entity else "In a panel, name the units with entity="
+        advice = "In a panel, name the units with entity="
+        if entity:
+            advice = f"Keep one row for each, or give entity= a smaller unit than {entity}"
         raise EconkitError(
             f"The same {f'{entity} and ' if entity else ''}{time} can be found in "
             f"{name_rows(labels[clock == repeats[0]])}, so their order is not known. {advice}."

@@ -101,7 +101,9 @@ class Coefficients(Estimates):
 
     def remarks(self) -> tuple[str, ...]:
         """What its maker should check. The screen shows these, and a saved table does not."""
-        return aggregates_among(sample.data, sample.keep) if (sample := self.source()) else ()
+        if not (sample := self.source()):
+            return ()
+        return (*sample.heavy_losses(), *aggregates_among(sample.data, sample.keep))
 
     def readable(self) -> tuple[Array, Array]:
         """The coefficients and standard errors that a table prints."""

@@ -97,9 +97,10 @@ def _facts(models: list[Model], lines: list[Line], digits: int | None) -> Iterat
 
 
 def _cautions(lineup: Lineup) -> Iterator[str]:
-    """Each caution once, after the columns that it applies to."""
+    """Each caution once, after the columns that it applies to, unless that is all of them."""
     columns: dict[str, list[str]] = {}
     for title, model in zip(lineup.titles, lineup.models, strict=True):
         for caution in model.cautions:
             columns.setdefault(lineup.wording.sentence(caution, model.names), []).append(title)
-    return (f"{listing(titles)}: {caution}" for caution, titles in columns.items())
+    for caution, titles in columns.items():
+        yield caution if titles == lineup.titles else f"{listing(titles)}: {caution}"

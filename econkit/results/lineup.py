@@ -25,7 +25,10 @@ class Lineup:
         if isinstance(results, list | tuple):
             results = {f"({number})": fit for number, fit in enumerate(results, start=1)}
         if not (isinstance(results, Mapping) and results):
-            raise EconkitError('Give some fits by name, as in ek.compare({"short": a, "long": b}).')
+            raise EconkitError(
+                "Give some fits in square brackets, as in ek.compare([a, b]), or by name, as in "
+                'ek.compare({"short": a, "long": b}).'
+            )
         self.titles = [str(title) for title in results]
         self.models = [model_of(title, result) for title, result in results.items()]
         self.wording = Wording(labels, (name for m in self.models for name in m.columns))

@@ -1,3 +1,4 @@
+import re
 import tracemalloc
 from decimal import Decimal
 
@@ -205,3 +206,28 @@ def test_the_kind_of_space_makes_no_new_category(small):
     cities = small.assign(g=["New York", "New\N{NO-BREAK SPACE}York", "Rome", "Rome"] * 2)
     for term in ("g", "I(g != 'New  York')"):
         assert ek.ols(f"y ~ {term}", cities).params.to_list() == pytest.approx([6.25, 3])
+
+
+def test_the_line_offered_for_words_among_numbers_works_and_spares_real_values():
+    data = pd.DataFrame({"y": [1, 3, 2, 5, 4], "pay": ["1", "-", "4", "never", "2"]})
+    with pytest.raises(ek.EconkitError) as refusal:
+        ek.ols("y ~ pay", data)
+    exec(
+        re.search(r"data\[.*\)", str(refusal.value).split(", after")[0])[0],
+        {"data": data, "pd": pd},
+    )
+    assert ek.ols("y ~ pay", data).nobs == 3
+    with pytest.raises(ek.EconkitError) as refusal:
+        ek.ols("y ~ pay", data.assign(pay=["1", "-", "1,200", "3", "2"]))
+    assert "coerce" not in str(refusal.value)
+
+
+def test_a_heavy_loss_of_rows_names_its_columns_on_the_screen_only():
+    data = ek.load("wagepan")
+    data["region"] = data["nr"].where(data["year"] < 1982)
+    data.loc[5, "union"] = np.nan
+    fit = ek.ols("lwage ~ union | nr", data, vcov=ek.cluster("region"))
+    remark = "missing for 'region' in 3,270 and 'union' in 1."
+    assert remark in " ".join(repr(ek.compare([fit])).split())
+    assert "3,270 and" not in fit.summary().to_latex()
+    assert not ek.ols("lwage ~ union", data).remarks()

@@ -247,3 +247,12 @@ def test_remarks_for_the_maker_are_shown_and_not_saved(tmp_path, kind):
     else:
         saved = read_back(file) if kind == ".xlsx" else file.read_text("utf-8")
     assert "Summary statistics" in str(saved) and "Left out" not in str(saved)
+
+
+@pytest.mark.parametrize(
+    ("title", "caption"),
+    [("Table 1: Pay", "Pay"), ("Table A2.1. Pay", "Pay"), ("Table 2 again", "Table 2 again")],
+)
+def test_latex_does_not_number_a_table_twice(tmp_path, title, caption):
+    ek.describe(ek.load("wage1")["wage"], title=title).save(tmp_path / "pay.tex")
+    assert rf"\caption{{{caption}}}" in (tmp_path / "pay.tex").read_text()

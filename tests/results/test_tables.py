@@ -173,3 +173,9 @@ def test_many_models_scroll_so_that_none_wraps_under_another(small):
     few, many = (ek.compare([fit] * n)._repr_html_() for n in (3, 9))
     assert "inline-block" in few and "overflow-x" not in few
     assert "inline-block" not in many and "overflow-x:auto" in many
+
+
+def test_a_caution_names_its_columns_only_if_it_spares_some():
+    few = ek.ols("lwage ~ union", ek.load("wagepan"), vcov=ek.cluster("year"))
+    assert ek.compare([few, few]).notes[-1].startswith("With fewer than 20")
+    assert ek.compare([few.with_vcov("HC1"), few]).notes[-1].startswith("(2): With fewer")

@@ -11,6 +11,7 @@ NARROW, WIDE = 34, 38  # em across the standard article class, in \small and in 
 LINES = 42  # down a page
 WIDEST = 56  # em in the smallest type: a table may reach this far into the margins
 GAP = 0.8  # between columns, in em
+OWN_NUMBER = re.compile(r"(?i)^Table [A-Z]?\d+(\.\d+)*[a-z]?(:|\.| [-–—]) +")  # LaTeX adds its own
 RULE = r"\noalign{\smallskip}\hline\noalign{\smallskip}"
 
 
@@ -25,8 +26,9 @@ def render(table: Cells) -> bytes:
     lines = []
     pages = (page for panel in _panels(table) for page in _pages(panel))
     label = re.sub(r"[^\w.-]", "-", table.name)
+    title = OWN_NUMBER.sub("", table.title)
     for number, page in enumerate(pages):
-        caption = rf"\caption{{{escaped(table.title)}}}\label{{tab:{label}}}"
+        caption = rf"\caption{{{escaped(title)}}}\label{{tab:{label}}}"
         if number:
             caption = r"\tablename~\thetable{} (continued)\par"
         lines += [r"\begin{table}[htbp]", r"\centering", *[caption] * bool(table.title)]
