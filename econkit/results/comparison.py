@@ -5,7 +5,7 @@ from typing import Any
 
 from econkit.errors import listing
 from econkit.results.contents import Numeral, Row
-from econkit.results.digest import Model
+from econkit.results.digest import Digest
 from econkit.results.lineup import Line, Lineup
 from econkit.results.table import Table, dressed, fixed, on_scale, read_digits
 
@@ -54,7 +54,7 @@ def compare(
 
 
 def _cells(
-    line: Line, models: list[Model], levels: Sequence[float], digits: int | None
+    line: Line, models: list[Digest], levels: Sequence[float], digits: int | None
 ) -> Iterator[tuple[str, str]]:
     found = {m: m.numbers[j] for m, j in zip(models, line.positions, strict=True) if j is not None}
     for model in models:
@@ -78,7 +78,7 @@ def _effects(lineup: Lineup) -> Iterator[Row]:
         yield f"{lineup.wording.term(name)} fixed effects", *answers
 
 
-def _facts(models: list[Model], lines: list[Line], digits: int | None) -> Iterator[Row]:
+def _facts(models: list[Digest], lines: list[Line], digits: int | None) -> Iterator[Row]:
     def rounded(cell: str) -> str:
         if digits and isinstance(cell, Numeral) and "." in cell and round(cell.value, digits):
             return fixed(cell.value, digits)

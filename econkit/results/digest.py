@@ -19,7 +19,7 @@ STATSMODELS_ERRORS |= {f"HC{n}": f"robust (HC{n})" for n in range(4)}
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Digest:
     """What a table or a plot needs to know of one result."""
 
     names: tuple[str, ...]
@@ -37,7 +37,7 @@ class Model:
     remarks: Sequence[str] = ()
 
 
-def model_of(title: object, result: Any) -> Model:
+def model_of(title: object, result: Any) -> Digest:
     if isinstance(result, Fit | Margins):
         return _ours(result)
     if (
@@ -51,14 +51,14 @@ def model_of(title: object, result: Any) -> Model:
     )
 
 
-def _ours(result: Fit | Margins) -> Model:
+def _ours(result: Fit | Margins) -> Digest:
     sample, method, facts = result.sample, result.method, {}
     effects = sample.effects.names if sample.effects else ()
     if isinstance(result, Fit):
         facts, effects = result.goodness()[1], result.effects
     else:
         method += ", average marginal effects"
-    return Model(
+    return Digest(
         result.names,
         np.column_stack([*result.readable(), result.pvalues]),
         result.conf_int,
@@ -80,7 +80,7 @@ def _counts(used: float, dropped: int) -> dict[str, str]:
     return counts | {"Rows dropped": fixed(dropped, 0)} if dropped else counts
 
 
-def _statsmodels(result: Any) -> Model:
+def _statsmodels(result: Any) -> Digest:
     model, data = result.model, result.model.data
     own = getattr(result.params, "index", data.param_names)
     names = tuple("Intercept" if name == "const" else str(name) for name in own)
@@ -97,7 +97,7 @@ def _statsmodels(result: Any) -> Model:
     if method in ("GLM", "GEE"):
         method += f" ({type(model.family).__name__}, {type(model.family.link).__name__.lower()})"
     converged = getattr(result, "mle_retvals", {}).get("converged", getattr(result, "converged", 1))
-    return Model(
+    return Digest(
         names,
         np.column_stack([result.params, result.bse, result.pvalues]),
         result.conf_int,
