@@ -55,6 +55,7 @@ def undoing_the_log() -> Number:
             "The correction has half the variance in it.": np.exp(fitted + sigma**2),
             "That is still on the scale of the log. Undo it.": fitted + sigma**2 / 2,
             "The correction multiplies; it is not added.": np.exp(fitted) + np.exp(sigma**2 / 2),
+            "Add σ̂²/2 to the fitted log before you undo it.": np.exp(fitted) + sigma**2 / 2,
         },
         "The long right tail pulls the mean wage a fifth above the median.",
     )
@@ -303,7 +304,9 @@ def write_did() -> Function:
 
 @exercise("6.11")
 def incinerator_in_logs() -> Number:
-    b = ols("log(rprice) ~ y81 * nearinc", load("kielmc")).params
+    sales = load("kielmc")
+    b = ols("log(rprice) ~ y81 * nearinc", sales).params
+    log_of_means = np.log(sales.groupby(["nearinc", "y81"])["rprice"].mean().to_numpy())
     effect = b["y81:nearinc"]
     return Number(
         exact_percentage(effect),
@@ -311,6 +314,9 @@ def incinerator_in_logs() -> Number:
             "That is the approximation. The question asks for the exact percentage.": 100 * effect,
             "That is the change in the log price. Turn it into a percentage.": effect,
             "That is the gap in 1978, before the incinerator.": exact_percentage(b["nearinc"]),
+            "That uses the logs of the mean prices. The regression uses the means of the logs.": (
+                exact_percentage(log_of_means @ [1, -1, -1, 1])
+            ),
         },
         "Parallel trends in logs is a different assumption, and it gives a smaller effect.",
     )

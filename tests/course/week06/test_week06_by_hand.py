@@ -49,3 +49,14 @@ def test_the_calculation():
         100 * slope(10),
         *slope.roots(),
     )
+
+
+def test_the_hints_give_a_calculator_all_that_it_needs():
+    wages, sales = ek.load("wage1"), ek.load("kielmc")
+    sides = ["educ + exper + tenure", "female * (educ + exper + tenure)"]
+    one, two = (round(smf.ols(f"np.log(wage) ~ {side}", wages).fit().ssr, 3) for side in sides)
+    says(paragraph(PROSE, "with one equation and"), 3, one, two)
+    assert ek.check("6.7", (one - two) / 4 / (two / 518)).correct
+    means = np.log(sales["rprice"]).groupby([sales["nearinc"], sales["y81"]]).mean().round(4)
+    says(paragraph(PROSE, "the mean log price went"), 4, *means)
+    assert ek.check("6.11", 100 * np.expm1(means @ [1, -1, -1, 1])).correct
