@@ -22,6 +22,16 @@ async function fetchFrames(src) {
   return new Map(frames.map(frame => [frame.setting.join(), frame]))
 }
 
+/** A slider jumps to a finger as it lands. If the finger then scrolls the page, put it back. */
+function ignoreScrolling(slider) {
+  let before
+  slider.addEventListener("pointerdown", () => (before = slider.value))
+  slider.addEventListener("pointercancel", () => {
+    slider.value = before
+    slider.dispatchEvent(new Event("input"))
+  })
+}
+
 function enliven(box) {
   const { folder, tile, samples } = JSON.parse(box.dataset.reel)
   const inputs = [...box.querySelectorAll("input, select")]
@@ -81,6 +91,7 @@ function enliven(box) {
     }
     input.addEventListener("input", readOut)
     readOut()
+    ignoreScrolling(input)
   }
   if (resample) {
     const count = () => (resample.textContent = `New sample (${sample + 1} of ${samples})`)

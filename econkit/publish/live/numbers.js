@@ -2,9 +2,15 @@
 
 export const NOT_A_NUMBER = "Type one number, such as 0.25 or -1,5, or arithmetic, such as 3/8, 0.54*4 or sqrt(2)/2."
 const NO_VALUE = "That has no value. Look for a division by zero, or a root or log of a negative number."
+const UNPAIRED = "The brackets do not pair up. Each ( needs a )."
+const UNITS = "Type the number alone, in the units that the question asks for."
+const TWO_READINGS = "That can be read in two ways. Put * between the factors, and brackets round a divisor or a power."
 const FUNCTIONS = new Map([["sqrt", Math.sqrt], ["exp", Math.exp], ["log", Math.log], ["ln", Math.log]])
 const CONSTANTS = new Map([["e", Math.E], ["pi", Math.PI], ["π", Math.PI]])
 const TOKEN = /[\d.,](?:[\d.,' ]*[\d.,])?(?:e[+-]?\d+)?|[a-z]+|\S/g
+// Factors that touch, as in 100(e^2 - 1). With a space, 0.54 (0.05) may be an estimate and its error.
+const TOUCHING = /([\d)])(?=[(√π]|sqrt|exp|ln|log|pi|e\^)/g
+const UNWRITTEN_TIMES = "\u2062"
 
 /** An answer that cannot be judged. Its message tells the reader what to type. */
 export class Unclear extends Error {}
@@ -27,6 +33,11 @@ function readDecimal(text) {
 /** Each rule reads one level of precedence, so that -2^2 is -4 and 2^3^2 is 512, as on paper. */
 function calculate(tokens) {
   const take = (...wanted) => wanted.includes(tokens[0]) && tokens.shift()
+  /** People disagree about 1/2(3) and e^2(3). */
+  function alone(value) {
+    if (tokens[0] === UNWRITTEN_TIMES) throw new Unclear(TWO_READINGS)
+    return value
+  }
   function sum() {
     let value = product()
     for (let sign; (sign = take("+", "-")); ) value += sign === "+" ? product() : -product()
@@ -34,7 +45,8 @@ function calculate(tokens) {
   }
   function product() {
     let value = signed()
-    for (let sign; (sign = take("*", "/")); ) value = sign === "*" ? value * signed() : value / signed()
+    for (let sign; (sign = take("*", "/", UNWRITTEN_TIMES)); )
+      value = sign === "/" ? value / alone(signed()) : value * signed()
     return value
   }
   function signed() {
@@ -42,7 +54,7 @@ function calculate(tokens) {
   }
   function power() {
     const base = atom()
-    return take("^") ? base ** signed() : base
+    return take("^") ? base ** alone(signed()) : base
   }
   function atom() {
     const token = tokens.shift() ?? ""
@@ -60,11 +72,15 @@ function calculate(tokens) {
 
 export function readNumber(typed) {
   // NFKC turns ² into 2 and ½ into 1⁄2, so brackets first keep them apart from their neighbours.
-  const text = typed.replace(/(⁻?[⁰¹²³⁴-⁹]+)|\p{No}/gu, (all, raised) => `${raised ? "^" : ""}(${all})`)
+  const text = typed.replace(/(⁻?[⁰¹²³⁴-⁹]+)|\p{No}/gu, (all, raised) => `${raised ? "^" : " "}(${all})`)
     .normalize("NFKC").toLowerCase().trim()
     .replace(/[−–—‐]/g, "-").replace(/[⁄÷]/g, "/").replaceAll("’", "'")
     .replaceAll("**", "^").replaceAll("×", "*").replace(/\s*([-+])\s*/g, "$1")
-  const number = calculate(text.replace(/%$/, "").match(TOKEN) ?? [])
+    .replace(/([\d)])\s*x/g, "$1*").replace(/^[=≈]|\p{Sc}/gu, "").replace(/per ?cent$/, "%")
+  if (text.split("(").length !== text.split(")").length) throw new Unclear(UNPAIRED)
+  if (/[\d)] *(?!pi$)[a-z]{2}[a-z .]*$/.test(text)) throw new Unclear(UNITS)
+  const sum = text.replace(/%$/, "").replace(TOUCHING, `$1${UNWRITTEN_TIMES}`)
+  const number = calculate(sum.match(TOKEN) ?? [])
   if (!Number.isFinite(number)) throw new Unclear(NO_VALUE)
   if (!text.endsWith("%")) return number
   throw new Unclear(

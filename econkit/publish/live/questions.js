@@ -51,14 +51,18 @@ function pose(form) {
       verdict.textContent = error.message
       return
     }
-    if (verdicts.edges && /[^\d\s.,+−-]|\d\s*[+−-]/.test(field.value)) // show what was worked out
+    if (verdicts.edges && /[^\d\s.,+−–-]|\d\s*[+−–-]/.test(field.value)) // show what was worked out
       verdict.prepend(`That comes to ${+readNumber(field.value).toPrecision(6)}.`)
     withStorage(storage => storage.setItem(key, field.value))
     tried(true)
     clear.hidden = false
   }
 
-  form.addEventListener("submit", event => (event.preventDefault(), judge()))
+  form.addEventListener("submit", event => {
+    event.preventDefault()
+    judge()
+    verdict.scrollIntoView({ block: "nearest" })
+  })
   form.addEventListener("input", () => verdict.replaceChildren())
   form.addEventListener("reset", () => {
     withStorage(storage => storage.removeItem(key))

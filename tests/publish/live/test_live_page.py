@@ -147,6 +147,35 @@ def test_controls_work_by_key_and_touch_and_show_their_true_values(visit):
     expect(page.locator(".econkit:fullscreen")).to_be_visible()
 
 
+def test_a_finger_that_scrolls_from_a_slider_leaves_it_alone(visit):
+    page = visit(has_touch=True, is_mobile=True)
+    touch = page.context.new_cdp_session(page)
+    slider = page.get_by_role("slider").first
+
+    def swipe(across, down):
+        box = slider.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for step, kind in enumerate(["touchStart", *["touchMove"] * 4, "touchEnd"]):
+            points = [{"x": x + step * across, "y": y + step * down}] * (kind != "touchEnd")
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    swipe(0, 20)
+    expect_frame(page, "0|37|-0.3|plain")
+    expect(slider).to_have_attribute("aria-valuetext", "37")
+    swipe(40, 0)
+    expect_frame(page, "0|500|-0.3|plain")
+
+
+def test_feedback_comes_into_sight_and_a_long_sum_fits_its_box(visit):
+    page = visit()
+    field = page.get_by_role("textbox")
+    field.fill("-1250.5" + " + 0" * 20)
+    field.evaluate("field => field.scrollIntoView(false)")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Well done.")).to_be_in_viewport(ratio=0.9)
+    assert field.bounding_box()["width"] > 300
+
+
 def test_a_frame_is_never_in_sight_under_other_settings_however_the_hand_moves(visit):
     wrong = visit().evaluate(
         """async moves => {
@@ -253,11 +282,18 @@ def test_numbers_are_read_as_people_type_them_or_refused_clearly(script):
         "1e-3": 0.001, "１２": 12, "1234,567": 1234.567,
     }  # fmt: skip
     assert script("readNumber", [[text] for text in clear]) == list(clear.values())
-    unclear = ["1 1/2", "1½", "1,2,3", "1.2.3", "1 2", "--1", "x", "-", "0x10", "Infinity", "5%%",
-               "1.234.5", "2*", "(1", "1)", "()", "2(3)", "2e", "log10(2)", "sqrt 2", "0·5",
+    unclear = ["1 1/2", "1½", "1,2,3", "1.2.3", "1 2", "--1", "x", "-", "2x", "Infinity", "5%%",
+               "1.234.5", "2*", ")1(", "()", "2 (3)", "2e", "log10(2)", "sqrt 2", "0·5",
                "5%*2", "%", "constructor(1)", "3₂"]  # fmt: skip
     for message in script("readNumber", [[text] for text in unclear]):
         assert message.startswith("Type one number")
+    advice = {
+        "(1": "brackets do not", "1)": "brackets do not", "7 cents": "number alone",
+        "-4pp": "number alone", "2 million": "number alone", "5 per cent": "% sign",
+        "1/2(3)": "two ways", "e^2(3)": "two ways", "1/2π": "two ways",
+    }  # fmt: skip
+    for text, words in advice.items():
+        assert words in script("readNumber", [[text]])[0]
     comma, percent = script("readNumber", [["1,557"], ["5,57 %"]])
     assert "1.557 or 1557" in comma
     assert re.findall(r"\d[\d.]*", percent) == ["5.57", "0.0557"]
@@ -268,7 +304,9 @@ def test_arithmetic_is_worked_out_as_python_does_it(script):
         "3/8": 0.375, "0.54*4": 2.16, "0,54 × 4": 2.16, "Sqrt(2)/2": 0.5**0.5, "√2/2": 0.5**0.5,
         "3^4": 81, "3²": 9, "10⁻²": 0.01, "2/½": 4, "-2^2": -4, "2^3^2": 512, "1 – 2": -1,
         "100*(exp(0,1) - 1)": 100 * np.expm1(0.1), "ln(e^2)": 2, "log(2)": np.log(2),
-        "1 000,5 + 1e-3": 1000.501, "2*pi": 2 * np.pi,
+        "1 000,5 + 1e-3": 1000.501, "2*pi": 2 * np.pi, "2pi": 2 * np.pi, "1-2(3)(4)": -23,
+        "100(e^(4×0,1)−1)": 100 * np.expm1(0.4), "10e^0.5": 10 * np.exp(0.5), "3√4/2": 3,
+        "2(3)^2": 18, "4 x 9.5": 38, "2exp(0)": 2, "-$0.07": -0.07, "8,5 €": 8.5, "≈ 44.5": 44.5,
     }  # fmt: skip
     rng = np.random.default_rng(0)
 
