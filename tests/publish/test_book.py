@@ -205,7 +205,8 @@ def test_the_search_finds_the_text_but_no_solution(visit):
 @pytest.mark.parametrize(
     ("words", "place"),
     [
-        ("hill dale rule", "lines.html#the-slope"),
+        ("hill dale rule", "lines.html#term-"),
+        ("hw.1", "lines.html#card-exercise-hw-1"),
         ("Exercise hw.1", "lines.html#card-exercise-hw-1"),
         ("heteroscedastic", "lines.html"),
     ],
@@ -215,6 +216,19 @@ def test_the_search_leads_to_a_term_or_a_question(visit, words, place):
         expect(page.locator("ul.search > li > a").first).to_have_attribute(
             "href", re.compile(f"^{place}")
         )
+
+
+def test_a_term_is_listed_once_and_its_link_lands_on_it(visit):
+    with visit("search.html?q=hill dale rule") as page:
+        expect(page.locator(".search-summary")).to_contain_text("finished")
+        expect(page.locator(".context")).to_contain_text(["rule is heteroskedastic"])
+        page.locator("ul.search > li > a").click()
+        expect(page.locator(":target")).to_have_text("Hill–Dale rule")
+
+
+def test_a_printed_sentence_wraps(visit):
+    with visit("lines.html", 375) as page:
+        expect(page.locator("pre.printed", has_text="42")).to_have_css("white-space", "pre-wrap")
 
 
 def test_a_search_result_keeps_its_formulas_and_shows_no_solution(visit):

@@ -28,6 +28,7 @@ PICTURES = "pictures"
 HEADINGS = ["h1", "h2", "h3"]  # these are listed beside the page, and found by the search
 TEMPLATES = templates_of(Path(__file__).with_name("templates"))
 JUPYTER_SETTING = re.compile(r"(?m)^%config .*\n*")
+IN_COLUMNS = re.compile(r"\s |\t")  # other printed text may wrap to fit the window
 
 
 class Section(TypedDict):
@@ -59,6 +60,9 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
     def mend(soup: BeautifulSoup) -> None:
         _mend_links(soup, page, around)
         _file_pictures(soup, page, folder)
+        for printed in soup.select("pre.printed"):
+            if not IN_COLUMNS.search(printed.get_text()):
+                printed["class"] = " ".join([*printed.get_attribute_list("class"), "sentences"])
 
     setter = Compositor(lesson, mend)
     html = TEMPLATES.get_template("lesson.html").render(
@@ -88,6 +92,8 @@ def sections(html: str) -> list[Section]:
     for title in soup.select("h4.card-title"):
         assert title.parent
         title.parent["id"] = make_id(f"card {title.get_text()}")  # plain, as the search needs it
+    for number, bold in enumerate(soup.select("strong")):
+        bold["id"] = f"term-{number}"
     for element in soup.children:
         if isinstance(element, Tag) and element.name in HEADINGS:
             level = max(2, int(element.name[1])) if found else 1  # a page has one title

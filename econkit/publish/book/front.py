@@ -9,7 +9,7 @@ from markupsafe import Markup
 from econkit.markup import markdown
 from econkit.publish.book.addresses import DOWNLOADS, FRONT, page_of
 from econkit.publish.book.article import TEMPLATES, Section, sections
-from econkit.publish.course import Chapter, Course
+from econkit.publish.course import START, Chapter, Course
 from econkit.publish.launch import buttons
 from econkit.publish.lesson import Exercise, ExplorerCall, Lesson, PaperQuestion, Prediction, Prose
 from econkit.publish.links import QUESTION
@@ -65,7 +65,9 @@ def front_page(
 
 
 def _question(lesson: Lesson) -> str:
-    """A week opens with its question, in bold."""
+    """A week opens with its question, in bold. "Start here" asks only who is reading."""
+    if lesson.name == START:
+        return ""
     opening = [block.text for block in lesson.blocks[:1] if isinstance(block, Prose)]
     found = QUESTION.search("".join(opening))
     return found[1] if found else ""

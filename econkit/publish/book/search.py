@@ -7,6 +7,7 @@ from sphinx import addnodes
 
 UNSEARCHED = "svg, .solution, .aside, .ways"
 TERM = re.compile(r"\w[\w' –-]{1,40}")  # a sentence in bold has punctuation, or is longer
+LABEL = re.compile(r"\w+\.\w+")  # as in Exercise 6.7
 SCRIPTS = {
     "msup": str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"),
     "msub": str.maketrans("0123456789ijt", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₜ"),
@@ -24,29 +25,29 @@ def as_text(heading: str) -> str:
 
 
 def searchable(html: str) -> str:
-    return " ".join(_spellings(_without(html, f"math, {UNSEARCHED}").get_text(" ")))
+    return _respelt(_without(html, f"math, {UNSEARCHED}").get_text(" "))
 
 
-def index_of(html: str, anchor: str) -> addnodes.index:
+def index_of(html: str) -> addnodes.index:
     """A search for a term in bold, or for a question by its number, leads straight to it."""
     soup = _without(html, UNSEARCHED)
-    places = {bold.get_text(): anchor for bold in soup.select("strong")}
+    places = {bold.get_text(): str(bold["id"]) for bold in soup.select("strong[id]")}
     places = {term: place for term, place in places.items() if TERM.fullmatch(term)}
     for title in soup.select(".card[id] > h4"):
         assert title.parent
-        places[title.get_text().replace(";", ",")] = str(title.parent["id"])
+        name = title.get_text().replace(";", ",")
+        places |= dict.fromkeys([name, *LABEL.findall(name)], str(title.parent["id"]))
     entries = [
-        ("single", spelling, place, "main", None)
+        ("single", _respelt(re.sub("[-–]", hyphen, name)), place, "main", None)
         for name, place in places.items()
         for hyphen in "- "
-        for spelling in _spellings(re.sub("[-–]", hyphen, name))
     ]
     return addnodes.index(entries=list(dict.fromkeys(entries)))
 
 
-def _spellings(text: str) -> list[str]:
-    """Half of all books write "heteroscedastic"."""
-    return sorted({text, text.replace("skedast", "scedast")})
+def _respelt(text: str) -> str:
+    """Half of all books write "heteroscedastic". excerpts.js does the same to a query."""
+    return text.replace("scedast", "skedast")
 
 
 def _without(html: str, selector: str) -> BeautifulSoup:

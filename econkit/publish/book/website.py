@@ -91,9 +91,7 @@ class SectionParser(Parser):
             body = Typeset("", f"{heading.striptags()} {searchable(html)}", html=html)
             while enclosing[-1][0] >= section["level"]:
                 enclosing.pop()
-            node = nodes.section(
-                "", title, body, index_of(html, plain), ids=list(filter(None, ids))
-            )
+            node = nodes.section("", title, body, index_of(html), ids=list(filter(None, ids)))
             enclosing[-1][1].append(node)
             enclosing.append((section["level"], node))
         document.extend(_list_of(heading, pages) for heading, pages in contents.items())

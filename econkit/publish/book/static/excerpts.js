@@ -6,9 +6,19 @@ addEventListener("DOMContentLoaded", () => {
   const UNSHOWN = "svg, script, style, noscript, button, .headerlink, .solution, .aside, .ways"
   const BEFORE = 100, LENGTH = 220 // characters
 
+  const { query, _performSearch } = Search
+  Search.query = words => query(words.replace(/scedast/gi, "skedast")) // as search.py spells it
+  // A page is not listed as a whole if a place in it is listed.
+  Search._performSearch = (...terms) => {
+    const results = _performSearch(...terms)
+    const placed = new Set(results.filter(([, , anchor]) => anchor).map(([page]) => page))
+    return results.filter(([page, , anchor]) => anchor || !placed.has(page))
+  }
+
   Search.makeSearchSummary = (html, words, anchor) => {
     const page = new DOMParser().parseFromString(html, "text/html")
-    const place = page.getElementById(anchor.slice(1)) ?? page.querySelector("article")
+    const target = page.getElementById(anchor.slice(1)) ?? page.querySelector("article")
+    const place = target.matches("strong") ? target.parentNode : target
     place.querySelectorAll(UNSHOWN).forEach(element => element.remove())
     place.querySelectorAll("td, th, br, div").forEach(element => element.after(" "))
     // What had a line to itself gets a full stop, or two equations would read as one.
@@ -32,4 +42,4 @@ addEventListener("DOMContentLoaded", () => {
     summary.querySelectorAll("math *").forEach(symbol => symbol.classList.add("nohighlight"))
     return summary
   }
-})
+}, { capture: true }) // ahead of the listener with which Sphinx starts the search
