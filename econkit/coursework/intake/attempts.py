@@ -14,10 +14,10 @@ from econkit.coursework.marks.results import SUPERSEDED
 
 # A platform may stamp files with the moment of download, so a small gap proves nothing.
 SAME_MOMENT = 10
-CHOOSE = "Type ignore beside the one that does not count."
+CHOOSE = "Ignore the one that does not count."
 TWO_IDS = (
     "Two files are named like one Canvas account's, but have different IDs. If they are two "
-    "students', type the ID beside each. Otherwise type ignore beside one."
+    "students', give each its ID. Otherwise ignore one."
 )
 
 

@@ -12,7 +12,7 @@ from econkit.coursework.intake.roster import Roster, Student, is_same_person, is
 from econkit.coursework.marks.ledger import IGNORE, Work
 from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Settlement
 
-DRAFT = "Moodle has this as a draft, not as submitted. To leave it out, type ignore beside it."
+DRAFT = "Moodle has this as a draft, not as submitted. To leave it out, settle it by ignoring it."
 GROUP_WORK = (
     "This is named for a Moodle group, whose number is no student's. To mark it for one member, "
     "type that student's ID; then enter the others' marks on the platform yourself."

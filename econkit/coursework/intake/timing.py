@@ -19,6 +19,8 @@ MISMATCH = (
 def add_timing(claims: Sequence[Claim], roster: Roster, ledger: Ledger) -> None:
     # For each account, the worksheet's time that went with the files first given in each run.
     dated: dict[str, dict[str, str]] = ledger.recall("worksheet times") or {}
+    # For each account, whether Moodle called each of those times late.
+    flags: dict[str, dict[str, str]] = ledger.recall("worksheet flags") or {}
     for claim in claims:
         entry, named = claim.entry, claim.named
         row = next(iter(roster.with_account(entry.account)), None)
@@ -33,10 +35,17 @@ def add_timing(claims: Sequence[Claim], roster: Roster, ledger: Ledger) -> None:
         else:
             runs, run = dated.setdefault(entry.account, {}), str(claim.received.work.batch)
             time = row.handed_in or row.late
+            was_late = flags.setdefault(entry.account, {})
+            if row.handed_in:
+                was_late[time] = row.late
             is_undated = runs.get(run) in (None, "yes", "no")
             if claim.counts and is_undated and time not in runs.values():
                 runs[run] = time
             entry.timing = Timing(extension=row.extension, gap=MISMATCH)
             if runs.get(run) == time:
                 entry.timing = Timing(row.late, row.handed_in, row.extension, FLAG_ONLY)
+            elif time in runs.values() and (own := runs.get(run, "")) in was_late:
+                # The worksheet speaks of another attempt, and an earlier one spoke of this.
+                entry.timing = Timing(was_late[own], own, row.extension)
     ledger.remember("worksheet times", dated)
+    ledger.remember("worksheet flags", flags)

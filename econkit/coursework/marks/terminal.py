@@ -7,6 +7,7 @@ from pathlib import Path
 from econkit.coursework.marks.deadlines.deadline import Stated
 from econkit.coursework.marks.gradebook import Published
 from econkit.coursework.marks.handback.export import Exported
+from econkit.coursework.marks.ledger import IGNORE
 from econkit.coursework.marks.reports.term import Term
 from econkit.coursework.marks.results import NEEDS_ATTENTION, SUPERSEDED, UNFINISHED, Results
 
@@ -52,7 +53,8 @@ def _show_lateness(published: Published) -> None:
         return
     print(terms)
     entries, policy = published.results.entries, f" {published.deadlines.policy}"
-    retried = {e.account for e in entries if e.status == SUPERSEDED and e.file.endswith(".ipynb")}
+    spare = [e for e in entries if e.status == SUPERSEDED and e.settled != IGNORE]
+    retried = {e.account for e in spare if e.file.endswith(".ipynb")}
     late, untimed = [], defaultdict(list)
     for entry in entries:
         if entry.untimed:
@@ -62,7 +64,7 @@ def _show_lateness(published: Published) -> None:
             if entry.penalty and entry.total is not None:
                 line += f" {entry.earned:g} less a penalty of {entry.penalty:g} is {entry.total:g}."
             if entry.penalty and entry.account and entry.account in retried:
-                line += " To count their earlier attempt, type ignore beside this one."
+                line += " To count their earlier attempt, settle this one by ignoring it."
             late.append(line)
     _section("Late work", late)
     # Each needs the instructor's word, so all are named.

@@ -245,3 +245,25 @@ def test_a_time_is_never_taken_from_another_version_of_the_work(office, stale):
     rows = office.grade(None if stale == "zip" else again, roster=roster)
     assert rows["001"]["status"] == "lateness unknown"
     assert office.grade(again, roster=LATE)["001"]["total"] == "7"
+
+
+@pytest.mark.parametrize(
+    ("first", "total"),
+    [
+        (ON_TIME, "10"),
+        (worksheet("16 hours late", "Tuesday, 5 January 2027, 9:00 AM"), "9"),
+        (worksheet("", "Tuesday, 5 January 2027, 9:00 AM"), ""),
+    ],
+    ids=["on time", "late", "on time only for Moodle"],
+)
+def test_an_earlier_attempt_keeps_its_own_time(office, first, total):
+    mark(office, {MOODLE_ANN: office.work("001")}, first)
+    assert state(office, *DAILY) == [total]
+    second = MOODLE_ANN.replace("quiz", "final")
+    rows = office.grade({second: office.work("001").add("why", "x = 1")}, "fresh", LATE)
+    assert rows["001"]["total"] == "7" and "earlier attempt" in office.said
+    office.settle(second, "ignore")
+    assert office.grade(source="fresh")["001"]["total"] == total
+    assert "earlier attempt" not in office.said
+    if total:
+        assert office.export(LATE)[0]["Grade"] == total
