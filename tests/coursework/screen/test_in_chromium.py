@@ -265,7 +265,8 @@ print(*sys.modules)"""
     assert not [name for name in loaded if name.startswith("econkit.coursework.running")]
 
 
-def test_a_regression_summary_fits_a_laptop_without_scrolling(tabs):
+@pytest.mark.parametrize("model", ["", "<table></table>"], ids=["alone", "beside a model table"])
+def test_a_regression_summary_fits_a_laptop_without_scrolling(tabs, model):
     data = np.random.default_rng(0).normal(size=(50, 4))
     summary = sm.OLS(data[:, 0], sm.add_constant(data[:, 1:])).fit().summary()
     style = markup.STYLE + (files("econkit.coursework.screen") / "static/screen.css").read_text()
@@ -275,9 +276,10 @@ def test_a_regression_summary_fits_a_laptop_without_scrolling(tabs):
     for form in {"text/html": summary._repr_html_()}, {"text/plain": printed}:
         shown = markup.outputs([{"data": form}])
         page.set_content(
-            f'<!doctype html><style>{style}</style><main class="marking"><article id="answer">'
+            f'<!doctype html><style>{style}</style><main class="marking">'
+            f'<aside id="reference"><div class="shown">{model}</div></aside><article id="answer">'
             f'<div class="paper"><div class="shown">{shown}</div></div></article></main>'
         )
-        box = page.locator(".shown > *")
+        box = page.locator("#answer .shown > *")
         hidden, height = box.evaluate("b => [b.scrollWidth - b.clientWidth, b.scrollHeight]")
         assert hidden == 0 and height < 600, (list(form), hidden, height)
