@@ -21,7 +21,8 @@ LINK = re.compile(
     r"""\((?P<path><[^>#\n]+|[^\s()#:]+)(?P<place>#[^\s)>]*)?>?(?P<tip> +"[^"\n]*")?\)"""
 )
 TABLE = re.compile(r"^(\| Week \|.*\n\|[-|: ]+\n)((?:\|.*\n?)+)", re.MULTILINE)
-QUESTION = re.compile(r"^\*\*([^*|\n]+\?)\*\*", re.MULTILINE)
+# A lesson's own question is its first words, after the title. A later one is about something else.
+QUESTION = re.compile(r"\A\s*(?:# .*\n\s*)?\*\*([^*|\n]+\?)\*\*")
 ITEM = re.compile(r"\n- (?:the )?\[[^\]]*\]\((?P<path>[^)]+)\).*")  # it opens with a link
 NEEDS_WEEK = re.compile(r"needs-week-([0-9]+)")  # a cell's tag
 GONE = "{} (not in this course)"

@@ -42,7 +42,10 @@ def unmet_needs(course: Course) -> list[str]:
         needed = weeks_needed(chapter)
         later = order[course.weeks.index(chapter) + 1 :] if chapter.kind == "week" else []
         if gone := needed & dropped:
-            sentences.append(f"{chapter.title} needs {_weeks(gone)}, which you dropped.")
+            sentence = f"{chapter.title} needs {_weeks(gone)}, which you dropped."
+            if chapter.kind != "week":
+                sentence += f' To leave it out, put "{chapter.name}" under drop.'
+            sentences.append(sentence)
         if early := {number for number in needed if number in later}:
             sentences.append(f"{chapter.title} needs {_weeks(early)}, which you put after it.")
     return sentences

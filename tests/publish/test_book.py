@@ -130,6 +130,12 @@ def article(path):
     return BeautifulSoup(path.read_bytes(), "html.parser").article
 
 
+def test_a_tile_shows_only_the_question_that_opens_its_lesson(site):
+    front = article(site / "index.html")
+    assert "How steep is it?" in front.select_one(".tiles a[href='lines.html']").get_text()
+    assert "?" not in front.select_one(".tiles a[href='00-start-here.html']").get_text()
+
+
 def test_every_link_and_anchor_leads_somewhere(site):
     assert broken_links(site) == []
     links = {a.get_text(): a["href"] for a in article(site / "lines.html").select("a")}

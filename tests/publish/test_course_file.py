@@ -135,9 +135,12 @@ def test_what_each_notebook_needs(tmp_path):
     assert unmet_needs(course_in(tmp_path, f"weeks = {[*range(1, 9), *range(10, 17)]}")) == [
         "Week 16: Unit roots and forecasting needs week 9, which you dropped.",
         "Problem set 4: robust errors, time series and instruments needs week 9, which you "
-        "dropped.",
-        "Mock exam A: weeks 1 to 10 needs week 9, which you dropped.",
+        'dropped. To leave it out, put "coursework/ps4.ipynb" under drop.',
+        "Mock exam A: weeks 1 to 10 needs week 9, which you dropped. "
+        'To leave it out, put "mock-exam-1.ipynb" under drop.',
     ]
+    advised = 'weeks = [1, 2, 8]\ndrop = ["coursework/ps4.ipynb", "mock-exam-1.ipynb"]'
+    assert not [line for line in unmet_needs(course_in(tmp_path, advised)) if "under drop" in line]
     assert unmet_needs(course_in(tmp_path, "weeks = [2, 1]\n" + NO_EXTRAS)) == [
         "Week 2: Multiple regression needs week 1, which you put after it."
     ]
