@@ -34,7 +34,7 @@ NOT_FINITE = (
     "holds nan or inf. Look for missing values, a division by zero, the root or log of a "
     "negative number, or a probability that is not between 0 and 1."
 )
-STEP_BY_STEP = "Work through the formula one step at a time, and print each step."
+STEP_BY_STEP = "Work through the formula one step at a time, and print or write down each step."
 
 
 def diagnose(
@@ -154,7 +154,7 @@ def _fault(found: list[Parts], wanted: list[Parts], tolerance: float) -> str | N
         if _worst(found, [[factor * part for part in parts] for parts in wanted]) <= tolerance:
             return message
     if all(map(is_rounded, found, wanted)):
-        return "has too few digits right. Round nothing, and compute any constant that you typed."
+        return "has too few digits right. Round nothing, not even a constant that you typed."
     if _worst(found, wanted) <= NEAR_MISS:
         return "is close, but not close enough. Check each term, and what you divide by."
     return None

@@ -47,6 +47,11 @@ class WorkedCode:
     is_hidden: bool = False  # no page shows it, but an explorer further on may need it
 
     @property
+    def listing(self) -> str:
+        """The code as a page prints it, without the lines that only configure Jupyter."""
+        return re.sub(r"(?m)^%config .*\n*", "", self.source)
+
+    @property
     def only_sets_up(self) -> bool:
         """Whether it just imports and configures, which a reader with no kernel can skip."""
         setting_up = re.compile(r"import |from \S+ import |%|$")

@@ -27,7 +27,6 @@ from econkit.publish.typesetting import Compositor, templates_of
 PICTURES = "pictures"
 HEADINGS = ["h1", "h2", "h3"]  # these are listed beside the page, and found by the search
 TEMPLATES = templates_of(Path(__file__).with_name("templates"))
-JUPYTER_SETTING = re.compile(r"(?m)^%config .*\n*")
 IN_COLUMNS = re.compile(r"\s |\t")  # other printed text may wrap to fit the window
 
 
@@ -72,7 +71,7 @@ def write_article(folder: Path, lesson: Lesson, around: Surroundings) -> list[Se
         address=partial(address, origin=page),
         prose=setter.prose,
         words=setter.words,
-        code=lambda source: code(JUPYTER_SETTING.sub("", source)),
+        code=code,
         outputs=setter.outputs,
         still=setter.still,
         form=lambda block: setter.polished(
