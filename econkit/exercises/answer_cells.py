@@ -40,7 +40,8 @@ class Notebook:
             return
         if isinstance(error := result.error_before_exec, SyntaxError):
             line = (error.text or "").strip()
-            display(Feedback(False, explain_unreadable(line), line=line))
+            words = explain_unreadable(line, badly_indented=isinstance(error, IndentationError))
+            display(Feedback(False, words, line=line))
         elif error := result.error_in_exec:
             place = last_step_in(self.names, error)
             if place and (advice := plain_words(place, error)):

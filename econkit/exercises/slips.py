@@ -15,7 +15,7 @@ from executing import Source
 
 from econkit.errors import EconkitError, did_you_mean, listing
 from econkit.exercises.feedback import UNATTEMPTED, Feedback
-from econkit.exercises.unknown_names import explain_unknown, in_numpy
+from econkit.exercises.unknown_names import explain_unknown, in_numpy, is_mask
 from econkit.exercises.unreadable import LEFT_DOTS
 from econkit.exercises.values import RESULT_PARTS, is_blank
 
@@ -25,6 +25,7 @@ ONE_TRUTH = (
     "The words and, or, not and if take one True or False, and so does a chain such as a < y < b. "
     "For a whole array write (a < y) & (y < b), with & for and, | for or, and ~ for not."
 )
+OF_ONE_LIST = (sum, np.sum, np.mean, np.median, np.var, np.std, np.min, np.max)
 TRUTH_JUMPS = ("IF_TRUE", "IF_FALSE", "OR_POP")
 LONGEST_MESSAGE = 600
 
@@ -127,6 +128,11 @@ def _failed_operation(node: ast.AST | None, frame: FrameType, error: BaseExcepti
         case ast.BinOp(left, op, right) if isinstance(error, ValueError):
             product = " A matrix product is written @." if isinstance(op, ast.Mult) else ""
             return f"The shapes do not match entry by entry: {sized(left, right)}.{product}"
+        case ast.UnaryOp(ast.USub(), mask) if is_mask(value(mask)):
+            return "To swap True and False, write ~ in place of the minus sign."
+        case ast.Subscript(table, ast.Compare(ast.Constant(str(column)))):
+            name = ast.unparse(table)
+            return f'That compares the word "{column}". For the column, write {name}["{column}"].'
         case ast.Subscript(container, key):
             return _failed_lookup(ast.unparse(container), value(container), value(key))
         case ast.Attribute(owner, name) if isinstance(error, AttributeError):
@@ -136,6 +142,11 @@ def _failed_operation(node: ast.AST | None, frame: FrameType, error: BaseExcepti
                 f"{ast.unparse(function)} is not a function, so no round bracket may follow it. "
                 "Multiply with *, and pick an entry with [ ]."
             )
+        case ast.Call(function, [first, _, *_]) if (
+            value(function) in OF_ONE_LIST and np.ndim(value(first)) == 0
+        ):
+            name = ast.unparse(function)
+            return f"{name} takes one list, in square brackets: {name}([a, b])."
         case ast.Call(function, arguments) if isinstance(error, ValueError):
             owner_too = [function.value] if isinstance(function, ast.Attribute) else []
             if sizes := sized(*owner_too, *arguments):

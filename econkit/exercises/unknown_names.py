@@ -1,6 +1,8 @@
 """Plain words for a name that has not been set."""
 
 import ast
+import linecache
+import re
 from contextlib import suppress
 from types import FrameType, ModuleType
 
@@ -35,9 +37,16 @@ def in_numpy(name: str) -> str:
     return ""
 
 
+def is_mask(value: object) -> bool:
+    """Whether it is an array of True and False."""
+    return isinstance(value, np.ndarray | pd.Series) and value.dtype == bool
+
+
 def _from_its_use(name: str, node: ast.AST | None) -> str:
     if name in IMPORTS:
         return f"Run the sitting's first cell, or the line: {IMPORTS[name]}"
+    if name.lower() in ("true", "false"):
+        return f"Write {name.capitalize()}, with one capital letter."
     match getattr(node, "parent", None):
         case ast.Assign() if name.lower() in ("a", "b", "c", "d"):
             return f'To choose an option, put its letter in quotation marks: "{name}".'
@@ -70,8 +79,10 @@ def _as_a_label(name: str, node: ast.AST | None, frame: FrameType) -> str:
             table = eval(owner.removesuffix(".loc"), names)
             if any(name in labels for labels in table.axes):
                 return f'In {owner}[...], put the label in quotation marks: "{name}".'
-    # The latest table is the likeliest to be meant.
-    for owner, table in reversed(names.items()):
+    # A table that the line names is the likeliest to be meant, and after that the latest.
+    on_line = re.findall(r"\w+", linecache.getline(frame.f_code.co_filename, frame.f_lineno))
+    for owner in [*on_line, *reversed(names)]:
+        table = names.get(owner)
         if isinstance(table, pd.DataFrame) and name in table and not owner.startswith("_"):
             return (
                 f'It is a column of {owner}. For its values write {owner}["{name}"], and where '
@@ -89,4 +100,7 @@ def _nearest(name: str, node: ast.AST | None, frame: FrameType) -> str:
         if not (known.startswith("_") or known in JUPYTERS_OWN)
         and (has_dot or not isinstance(value, ModuleType))
     ]
+    for word, value in frame.f_locals.items():
+        if is_mask(value) and name in (f"un{word}", f"not_{word}", f"non_{word}"):
+            return f"The opposite of {word} is written ~{word}."
     return did_you_mean(name, known).strip() or "Work it out on a line above this one."

@@ -5,7 +5,11 @@ import re
 LEFT_DOTS = "The three dots only mark the place. Delete all three, and put your answer there."
 IN_GENERAL = (
     "Write every product with * or @, a power with ** and a transpose with .T. Close every "
-    "bracket and quotation mark, and indent the lines of a function alike."
+    "bracket and quotation mark, and put no space inside a name."
+)
+INDENTS = (
+    "The spaces at the start of a line matter. Begin each line at the left edge, but put four "
+    "spaces before the lines inside a function or a loop."
 )
 TEXT_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|#.*""")
 # What a line may hold outside its text and comments, and the advice on it.
@@ -22,14 +26,19 @@ SIGNS = {
     r"[$£€]": "Write the number alone, with no currency sign.",
     r"[−–—]": "It has a dash in place of a minus sign. Delete it, and type - here in the cell.",
     r"[×·÷]": "Multiply with *, and divide with /.",
-    r"[²³¹]": "Write a power with two asterisks, as in x**2.",
+    r"[⁰¹²³⁴-⁹]": "Write a power with two asterisks, as in x**2.",
     r"√": "Write a square root as np.sqrt(x).",
     r"[\u00a0\u200b]": "It has an invisible character, which came with pasted text. Type it again.",
     r"[\w)]\s*~": 'A formula goes in quotation marks, as in "wage ~ educ".',
+    r"\[[^(]*[^=!<>(]=(?!=)[^(]*\]": "To ask if two things are equal, write ==, with two signs.",
+    r"^\w+\s*=$": "Put your answer after the =, on the same line.",
+    r"^\w+\s*=\s+=": "One = is enough. Delete the second.",
 }
 
 
-def explain_unreadable(line: str) -> str:
+def explain_unreadable(line: str, badly_indented: bool = False) -> str:
     code = TEXT_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else '""', line)
     advice = [words for sign, words in SIGNS.items() if re.search(sign, code)]
+    if badly_indented:
+        advice = [INDENTS]
     return " ".join(["Python cannot read this line.", *(advice or [IN_GENERAL])])
