@@ -60,6 +60,7 @@ NOT_RUN = (
     "has not been set by any cell that has run. If Run All stopped at a red error, run the cells "
     "below it yourself. Keep the name that was given."
 )
+HEADING = re.compile(r"^#{2,6} +(.*\S)", re.MULTILINE)
 WORTH = re.compile(r"# [\d.]+ points?$", re.MULTILINE)
 
 PUT_BACK = """
@@ -190,7 +191,7 @@ def _not_run(outline: Outline, saved: Sequence[Cell], ran: Sequence[Cell]) -> li
 
 def _print_report(problems: Mapping[str, str], outline: Outline, saved: Sequence[Cell]) -> None:
     lines = [
-        fill(f"  {name} {problem}", 76, subsequent_indent="    ")
+        fill(f"  {name}{_place(outline, name)} {problem}", 76, subsequent_indent="    ")
         for name, problem in problems.items()
         if problem
     ]
@@ -199,6 +200,13 @@ def _print_report(problems: Mapping[str, str], outline: Outline, saved: Sequence
         lines += [PUT_BACK, indent(cell.source, "    ")]
     lines += [NOT_SHOWN] if on_colab() and not saved else []
     print(heading, *lines, CLOSING, ON_COLAB if on_colab() else ON_JUPYTER, sep="\n")
+
+
+def _place(outline: Outline, name: str) -> str:
+    """The heading above an answer. A written answer's name is nowhere on the student's page."""
+    prompt = outline.prompt(name)
+    headings = HEADING.findall(prompt.source) if prompt and prompt.kind == "markdown" else []
+    return f" ({headings[-1]})" if headings else ""
 
 
 def _saved_cells(variables: Mapping[str, Any]) -> list[Cell]:
@@ -313,7 +321,7 @@ def _typesetting_problem(writing: Writing) -> str:
     page = BeautifulSoup("".join(markdown(text, unabridged=True) for text in texts), "html.parser")
     if formula := page.select_one("code.latex"):
         return (
-            f"has a formula that the marker will see as raw LaTeX: {shorten(formula.text, 60)} "
+            f"has a formula that the marker will see as raw LaTeX: {shorten(formula.text, 60)}. "
             "Look for a slip in it, or write it with plainer commands."
         )
     return ""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
@@ -151,6 +152,13 @@ def test_without_the_file_it_says_which_answers_have_not_run(check, work, monkey
     output = check(work.notebook)
     assert "centre gives no answer" in output
     assert "larger has not been set by any cell that has run" in output
+
+
+def test_each_answer_is_listed_with_the_heading_of_its_question(check):
+    sample = Path(__file__).parents[3] / "notebooks/coursework/ps1.ipynb"
+    output = check(nbformat.read(sample, as_version=4))
+    assert "origin_derivation (Question 8) has no text" in output
+    assert "long_slopes (Question 13) is not answered" in output  # below a section's heading
 
 
 def test_run_all_reaches_the_self_check_past_an_error(work, tmp_path, monkeypatch):
