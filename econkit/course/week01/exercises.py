@@ -99,7 +99,7 @@ def selection() -> Choice:
 
 @exercise("1.4")
 def selection_bias() -> Number:
-    without, with_training = np.array([[8, 10, 9], [13, 12, 17]]), np.array([11, 12, 10])
+    without, with_training = np.array([[10, 8, 9], [13, 12, 17]]), np.array([12, 11, 10])
     trained, untrained = without.mean(axis=1)
     return Number(
         trained - untrained,
