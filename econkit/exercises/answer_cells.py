@@ -32,6 +32,14 @@ class Notebook:
             with suppress(SyntaxError, ValueError):
                 self.cell = ast.parse(info.raw_cell)
 
+    def keeps_a_print(self) -> bool:
+        """Whether the cell has a line such as `answer = print(81)`, which sets it to None."""
+        for statement in self.cell.body if self.cell else []:
+            match statement:
+                case ast.Assign(_, ast.Call(ast.Name("print"))):
+                    return True
+        return False
+
     def after_cell(self, result: Any) -> None:
         """Follow the traceback of a usual slip with feedback on it."""
         from IPython.display import display

@@ -67,6 +67,8 @@ def check(label: str, answer: object) -> Feedback:
     key = find_key(label)
     if answer is ...:  # "Run All" on an untouched notebook need not compute any key
         return UNATTEMPTED
+    if answer is None and NOTEBOOK.keeps_a_print():
+        return Feedback(False, "print shows a value, but does not give it to a name. Leave it out.")
     question = key()
     if not isinstance(question, Question):
         raise EconkitError(f"The key of {label!r} must return a Number, a Choice or a Function.")

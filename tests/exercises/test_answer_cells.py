@@ -32,6 +32,7 @@ CASES = [
     ("0.3", 'men = ek.load("wage2")\nanswer = men["educ" == 12]', 'write men["educ"]'),
     ("0.3", 'answer = men[men["educ"] = 12]', "write ==, with two signs"),
     ("0.3", "answer = [np.var(x, ddof=1) 2]", "every product with *"),
+    ("0.1", "answer = print(3**4)", "print shows a value"),
     ("0.1", "answer = 3⁴", "two asterisks"),
     ("0.1", "answer = =3**4", "One = is enough"),
     ("0.1", "answer =\n3**4", "on the same line"),
