@@ -1,8 +1,9 @@
 """`econkit release`: prove a master, then write the students' version of it."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from econkit.coursework.authoring.checklist import expectation
@@ -18,7 +19,7 @@ from econkit.coursework.marks.results import Part
 from econkit.coursework.notebook import Cell, opening, parse
 from econkit.coursework.overwriting import refuse_overwrite
 from econkit.coursework.running.recognition import misnamed
-from econkit.coursework.running.records import Cause, Report
+from econkit.coursework.running.records import Cause, Job, Report
 from econkit.coursework.running.runner import Runner, cores
 from econkit.errors import EconkitError
 from econkit.exercises import Function, Number, Question
@@ -49,11 +50,13 @@ def release(master_path: Path, target: Path, private: bool = False) -> list[str]
     if not private:
         check_privacy(master, target)
     check_room(master.data, target)
-    keys = {student_id: keys_for(master, student_id) for student_id in TRIAL_IDS}
-    check_prompts(master, keys[TRIAL_IDS[0]])
-    remarks = _hidden_text(master) + _compare_keys(list(keys.values()))
-    cells = handout_cells(master, keys[TRIAL_IDS[0]])
-    _prove(master, keys, cells)
+    with ThreadPoolExecutor(cores()) as pool, _runner_for(master) as runner:
+        runner.start()  # it gets ready while the keys are worked out
+        keys = {student_id: keys_for(master, student_id) for student_id in TRIAL_IDS}
+        check_prompts(master, keys[TRIAL_IDS[0]])
+        remarks = _hidden_text(master) + _compare_keys(list(keys.values()))
+        cells = handout_cells(master, keys[TRIAL_IDS[0]])
+        _prove(master, keys, cells, partial(pool.map, runner.run))
     enclose(master.data, target)
     write_handout(master, cells, target)
     write_bundle(master.data, target)
@@ -78,19 +81,24 @@ def _hidden_text(master: Master) -> list[str]:
     ]
 
 
-def _prove(master: Master, keys: Mapping[str, Keys], handout: Sequence[Cell]) -> None:
+def _runner_for(master: Master) -> Runner:
+    try:
+        return Runner(True, [master.path, master.path.resolve().parent], master.data)
+    except EconkitError:  # the code is the instructor's own; a sandbox only makes the trial truer
+        return Runner(sandbox=False, data=master.data)
+
+
+def _prove(
+    master: Master,
+    keys: Mapping[str, Keys],
+    handout: Sequence[Cell],
+    run_all: Callable[[Iterable[Job]], Iterable[Report]],
+) -> None:
     """The solutions must earn every point, and the untouched handout none."""
     first, secret = TRIAL_IDS[0], secrets.token_hex(16)
     solved = [prepare(master, master.cells, who, keys[who], secret) for who in keys]
     blank = prepare(master, handout, first, keys[first], secret)
-    try:
-        runner = Runner(True, [master.path, master.path.resolve().parent], master.data)
-    except EconkitError:  # the code is the instructor's own; a sandbox only makes the trial truer
-        runner = Runner(sandbox=False, data=master.data)
-    with ThreadPoolExecutor(cores()) as pool, runner:
-        runner.start()
-        jobs = [attempt.job() for attempt in [*solved, blank]]
-        *reports, blank_report = pool.map(runner.run, jobs)
+    *reports, blank_report = run_all(attempt.job() for attempt in [*solved, blank])
 
     for who, attempt, report in zip(keys, solved, reports, strict=True):
         for name, part in _automatic_parts(attempt, report).items():

@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
 from threading import Event, Lock
@@ -53,8 +54,7 @@ class Runner:
             data.copy_to(shown := Path(mkdtemp()))
             weakref.finalize(self, shutil.rmtree, shown, ignore_errors=True)
         self._python = sandboxed_python(private, shown) if sandbox else None
-        self._server: socket.socket | None = None
-        self._started = False
+        self._channel: socket.socket | None = None
         self._lock, self._stopping, self._cleanup = Lock(), Event(), ExitStack()
 
     def __enter__(self) -> Self:
@@ -67,19 +67,25 @@ class Runner:
     def start(self) -> None:
         """Start the fork server, if it can be used. Call this from the main thread, before `run`.
 
-        Without it each job gets a bubblewrap of its own: as safe, and several times slower.
+        It imports its libraries while the caller goes on. Without it each job gets a bubblewrap of
+        its own: as safe, and several times slower.
         """
-        if self._started or self._python is None:
+        if self._channel or self._python is None:
             return
-        self._started = True
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
         self._cleanup.enter_context(ours)
         with theirs:
             command = [*self._python, "-m", "econkit.coursework.running.forkserver"]
             _launch(self._cleanup, command, environment(WRITABLE[0]), theirs, subprocess.DEVNULL)
-        if ours.recv(16):
-            self._server = ours
+        self._channel = ours
+
+    @cached_property
+    def _server(self) -> socket.socket | None:
+        """Wait until the fork server is ready, or has given up."""
+        with suppress(OSError):
+            return self._channel if self._channel and self._channel.recv(16) else None
+        return None
 
     def run(self, job: Job) -> Report:
         with suppress(NoReport):
@@ -108,10 +114,12 @@ class Runner:
             raise NoReport(last_line[-300:].decode(errors="replace"))
 
     def _start_driver(self, cleanup: ExitStack, incoming: IO[bytes], outgoing: IO[bytes]) -> int:
-        if self._server:
+        with self._lock:
+            server = self._server
+        if server:
             with self._lock, suppress(OSError):
-                socket.send_fds(self._server, [b"."], [incoming.fileno(), outgoing.fileno()])
-                reply, attached, _, _ = self._server.recvmsg(1, socket.CMSG_SPACE(12))
+                socket.send_fds(server, [b"."], [incoming.fileno(), outgoing.fileno()])
+                reply, attached, _, _ = server.recvmsg(1, socket.CMSG_SPACE(12))
                 if reply:
                     return int(struct.unpack("3i", attached[0][2])[0])
             raise EconkitError(SERVER_FAILED)
