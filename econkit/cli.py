@@ -9,10 +9,12 @@ from econkit.coursework import commands
 from econkit.coursework.authoring.setting import add_authoring_commands
 from econkit.errors import EconkitError
 from econkit.publish import command as publishing
+from econkit.startup import skip_unused_imports
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status."""
+    skip_unused_imports()
     parser = argparse.ArgumentParser(
         prog="econkit", description="Open the econometrics workbook; set and mark its coursework."
     )

@@ -227,7 +227,3 @@ def main(start_method: str, sandboxed: bool) -> None:
     report = as_json(run_job(job, start_method))
     with os.fdopen(1, "wb", closefd=False) as outgoing:
         outgoing.write(f"\n{report}".encode())
-
-
-if __name__ == "__main__":
-    main("fork" if sys.platform == "linux" else "spawn", sandboxed="--sandboxed" in sys.argv)

@@ -16,6 +16,7 @@ from importlib import import_module
 
 from econkit.coursework.limits import DISK
 from econkit.coursework.running.sandbox import WRITABLE
+from econkit.startup import skip_unused_imports
 
 PRELOADED = [
     "econkit.coursework.personal",
@@ -75,6 +76,7 @@ def can_isolate() -> bool:
 
 
 def serve(marker: socket.socket) -> None:
+    skip_unused_imports()
     for module in PRELOADED:
         with suppress(ImportError):  # the list only saves time, so a renamed module does no harm
             import_module(module)

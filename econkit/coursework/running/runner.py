@@ -123,7 +123,7 @@ class Runner:
                 if reply:
                     return int(struct.unpack("3i", attached[0][2])[0])
             raise EconkitError(SERVER_FAILED)
-        driver = ["-m", "econkit.coursework.running.driver"]
+        driver = ["-m", "econkit.coursework.running.single"]
         if self._python:
             command = [*with_disk_limit(self._python), *driver, "--sandboxed"]
             return _launch(cleanup, command, environment(WRITABLE[0]), incoming, outgoing)
