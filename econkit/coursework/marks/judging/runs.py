@@ -56,4 +56,5 @@ class Runs:
 def runs_in(folder: Path, runner: Runner, seconds: float) -> Iterator[Runs]:
     """Leaving the block stops whatever still runs. A cell may take so many `seconds`."""
     with ThreadPoolExecutor(cores()) as pool, runner:
-        yield Runs(runner, pool, folder, seconds)
+        # Reports are stored while keys are worked out, which changes the current folder.
+        yield Runs(runner, pool, folder.absolute(), seconds)
