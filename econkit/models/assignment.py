@@ -57,9 +57,14 @@ def _groupings(sample: Sample, panel: Adoption, treated_at: str) -> Iterator[tup
         with suppress(EconkitError):  # cells such as lists make no groups
             column = Column.read(cells.iloc[firsts], str(name))
             known = ~column.missing
-            groups, labels = column.take(known, column.index[known]).categories()
+            column = column.take(known, column.index[known])
+            if pd.Index(
+                column.values
+            ).is_unique:  # no two units share a value, as with most numbers
+                continue
+            groups, labels = column.categories()
             G, first = len(labels), panel.first[known]
-            if not G or not is_nested(first, groups) or (dates >= G and _in_order(groups, first)):
+            if not is_nested(first, groups) or (dates >= G and _in_order(groups, first)):
                 continue
             # By luck, each further unit of a group would match the first with this probability.
             match = ((np.unique(first, return_counts=True)[1] / len(first)) ** 2).sum()
