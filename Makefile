@@ -6,7 +6,9 @@ ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_
 
 .PHONY: colab hub test lint notebooks book bench
 
+# Hundreds of kernels import econkit, so it is compiled once for them all.
 test: lint
+	$(BIN)/python -m compileall -q econkit
 	$(ONE_THREAD) $(BIN)/pytest --nbval --nbval-current-env --nbval-cell-timeout 120 \
 		--numprocesses auto --dist loadfile
 

@@ -120,18 +120,21 @@ def command(page: Page, name: str, arguments: dict[str, object] | None = None) -
     page.evaluate(script, [name, arguments or {}])
 
 
-def open_notebook(page: Page, name: str) -> None:
-    """Close whatever is open, stop its kernel, and open this notebook."""
+def open_notebook(page: Page, name: str, kernel: bool = True) -> None:
+    """Close whatever is open, stop its kernel, and open this notebook, with a kernel or without."""
     page.evaluate(
-        """async path => {
+        """async ([path, kernel]) => {
             for (const widget of [...jupyterapp.shell.widgets("main")]) widget.dispose()
             await jupyterapp.serviceManager.sessions.shutdownAll()
-            const panel = await jupyterapp.commands.execute("docmanager:open", {path})
+            const how = kernel ? {} : {kernelPreference: {shouldStart: false, canStart: false}}
+            const panel = await jupyterapp.commands.execute("docmanager:open", {path, ...how})
             await panel.context.ready
-            await panel.sessionContext.ready
-            await panel.sessionContext.session.kernel.info
+            if (kernel) {
+                await panel.sessionContext.ready
+                await panel.sessionContext.session.kernel.info
+            }
             jupyterapp.shell.activateById(panel.id)
         }""",
-        name,
+        [name, kernel],
     )
     page.locator(".jp-NotebookPanel .jp-Cell").first.wait_for()

@@ -34,7 +34,7 @@ def page(tmp_path_factory):
 
 @pytest.mark.parametrize("path", course.NOTEBOOKS, ids=lambda path: path.stem)
 def test_every_formula_and_fold_renders_and_nothing_is_cut_off(page, path):
-    open_notebook(page, path.name)
+    open_notebook(page, path.name, kernel=False)
     notebook = course.read(path)
     text_cells = page.locator(".jp-MarkdownCell .jp-RenderedMarkdown")
     expect(text_cells).to_have_count(sum(cell.cell_type == "markdown" for cell in notebook.cells))
