@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -20,6 +21,11 @@ class ForbidSkips:
         return report
 
     pytest_make_collect_report = pytest_runtest_makereport
+
+
+def pytest_collection_finish():
+    # The libraries and the tests last until the end, so there is no garbage to look for in them.
+    gc.freeze()
 
 
 def pytest_configure(config):

@@ -18,6 +18,13 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 # What a 13-inch laptop leaves for the page once the browser has taken its share.
 LAPTOP = {"viewport": {"width": 1280, "height": 680}, "device_scale_factor": 2}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# As `econkit lab` starts it.
+START = """
+from econkit.startup import skip_unused_imports
+skip_unused_imports()
+from jupyterlab.labapp import main
+main()
+"""
 OPTIONS = [
     "--no-browser",
     "--allow-root",
@@ -46,7 +53,7 @@ def jupyter_lab(folder: Path) -> Iterator[dict[str, str]]:
             ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"], scratch
         )
         server = subprocess.Popen(
-            [sys.executable, "-m", "jupyterlab", *OPTIONS],
+            [sys.executable, "-c", START, *OPTIONS],
             cwd=folder,
             env=os.environ | folders,
         )

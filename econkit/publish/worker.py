@@ -7,13 +7,25 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from econkit.errors import EconkitError
 
 # These are slow to import, so it is done once, in the process from which the workers are forked.
-PRELOADED = ["bs4", "ipywidgets", "matplotlib.figure", "nbformat", "pandas", "scipy.stats"]
+PRELOADED = [
+    "anywidget",
+    "bs4",
+    "formulaic",
+    "matplotlib.figure",
+    "mistune",
+    "nbformat",
+    "pandas",
+    "pikepdf",
+    "playwright.sync_api",
+    "scipy.stats",
+]
 THREADS = ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"]
 
 
@@ -49,4 +61,6 @@ def _watched(call: bytes, folders: Sequence[Path]) -> tuple[Any, set[Path]]:
     result = function(*arguments)
     modules = [vars(module) for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
     imported = {Path(module["__file__"]) for module in modules if module.get("__file__")}
-    return result, {path.resolve() for path in opened | imported if "__pycache__" not in path.parts}
+    files = (path for path in opened | imported if "__pycache__" not in path.parts)
+    resolved = cache(Path.resolve)  # thousands of files share a few folders
+    return result, {resolved(file.parent) / file.name for file in files}

@@ -13,7 +13,7 @@ from econkit.coursework.authoring.master import read_master
 from econkit.coursework.authoring.release import release
 from econkit.coursework.notebook import parse, with_id
 from econkit.exercises import Function, Number, Written
-from tests.coursework.desk import lost, mark, runner  # noqa: F401 - fixtures
+from tests.coursework.desk import lost, mark, runner, warm  # noqa: F401 - fixtures
 from tests.notebooks.names import borrowed, imported, written
 
 ROOT = Path(__file__).parents[2]
@@ -41,6 +41,7 @@ def released(master):
     return ROOT / "notebooks/coursework" / master.name
 
 
+@pytest.mark.usefixtures("warm")
 def test_the_master_earns_full_marks_and_its_release_is_current(master, tmp_path):
     assert release(master, tmp_path / master.name) == []
     assert json.loads((tmp_path / master.name).read_bytes()) == json.loads(

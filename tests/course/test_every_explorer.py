@@ -26,9 +26,8 @@ def test_every_corner_gives_a_small_picture_and_finite_readings_or_a_reason(name
     assert explorer.readings
 
     for corner in product(*map(extremes, explorer.controls.values())):
-        for control, value in zip(explorer.controls.values(), corner, strict=True):
-            control.value = value
-        frame = explorer.frame
+        settings = dict(zip(explorer.controls, corner, strict=True))
+        frame = explorer.film.frame(0, settings, Canvas.svg)
         assert len("".join(frame.picture)) < 48_000, corner
         assert frame.text.endswith((".", "?")), corner
         assert np.isfinite(list(frame.readings.values())).all(), corner

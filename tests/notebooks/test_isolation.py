@@ -5,7 +5,9 @@ cell sets up what its question gives, and uses an earlier answer only where its 
 """
 
 import pytest
+from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 
 from tests.notebooks import course, names
 
@@ -85,8 +87,25 @@ def test_an_answer_cell_sets_up_what_it_needs_or_says_what_it_builds_on(path):
     assert not faults
 
 
+@pytest.fixture(scope="module")
+def run():
+    """Each notebook starts with no names set. They share a kernel: nbval tries fresh ones."""
+    manager, channels = start_new_kernel(cwd=course.FOLDER)
+
+    def run(notebook):
+        client = NotebookClient(notebook, manager, timeout=120, force_raise_errors=True)
+        notebook.cells.insert(0, new_code_cell("%reset_selective -f ."))
+        client.execute()
+        client.kc.stop_channels()
+        del notebook.cells[0]
+
+    channels.stop_channels()
+    yield run
+    manager.shutdown_kernel(now=True)
+
+
 @each_notebook
-def test_the_solutions_pass_and_no_cell_changes_when_every_name_is_overwritten(path):
+def test_the_solutions_pass_and_no_cell_changes_when_every_name_is_overwritten(path, run):
     saved, worked = course.read(path), course.read(path)
     assert list(course.solutions(saved)) == course.labels(saved)
     solved, foundations = course.solved(saved), course.foundations(saved)
@@ -103,8 +122,7 @@ def test_the_solutions_pass_and_no_cell_changes_when_every_name_is_overwritten(p
             *lines, check = with_foundations(label).splitlines()
             cell.source = "\n".join([overwrite, *lines, f"_said = {check}", overwrite, "_said"])
 
-    client = NotebookClient(worked, kernel_name="python3", timeout=120, force_raise_errors=True)
-    client.execute(cwd=course.FOLDER)
+    run(worked)
 
     for before, after in zip(code_cells(saved), code_cells(worked), strict=True):
         if label := course.label(before):
