@@ -17,7 +17,19 @@ from playwright.sync_api import Browser, Page, Playwright, sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 # What a 13-inch laptop leaves for the page once the browser has taken its share.
 LAPTOP = {"viewport": {"width": 1280, "height": 680}, "device_scale_factor": 2}
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+UNUSED_FEATURES = [
+    # Each new page would spend a second on its address bar's pop-ups.
+    *["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+    # This list replaces Playwright's, so it repeats those that would call out to the network.
+    *["AimEnabled", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"],
+    *["HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay", "PreconnectToSearch"],
+]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
+]
 # As `econkit lab` starts it.
 START = """
 from econkit.startup import skip_unused_imports
