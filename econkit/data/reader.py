@@ -17,8 +17,10 @@ from econkit.data.sizes import check_size
 from econkit.data.stata import stata_frame
 from econkit.data.summaries import summary_rows
 from econkit.errors import EconkitError, MissingFile, did_you_mean
+from econkit.keywords import explains_keywords
 
 
+@explains_keywords
 def read(
     path: str | PathLike[str],
     *,

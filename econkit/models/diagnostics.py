@@ -15,11 +15,13 @@ from econkit.formula.design import MOST_COLUMNS, MOST_DUMMY_CELLS
 from econkit.formula.order import clock_for
 from econkit.formula.sample import Sample
 from econkit.formula.timeline import earlier
+from econkit.keywords import explains_keywords
 from econkit.models.ols import OLSFit, fit_ols
 from econkit.results.fit import Fit
 from econkit.results.hypotheses import HypothesisTest, lm_test
 
 
+@explains_keywords
 def breusch_pagan(fit: OLSFit) -> HypothesisTest:
     """Test for heteroskedasticity: T R² from regressing e² on a constant and the regressors.
 
@@ -31,6 +33,7 @@ def breusch_pagan(fit: OLSFit) -> HypothesisTest:
     return _variance_test(fit, Z, "Breusch-Pagan test", "the regressors")
 
 
+@explains_keywords
 def white(fit: OLSFit, fitted: bool = False) -> HypothesisTest:
     """Test for heteroskedasticity: T R² from e² on the regressors, their squares and products.
 
@@ -56,6 +59,7 @@ def white(fit: OLSFit, fitted: bool = False) -> HypothesisTest:
     return _variance_test(fit, Z, "White test", on)
 
 
+@explains_keywords
 def breusch_godfrey(fit: OLSFit, lags: int = 1) -> HypothesisTest:
     """Test for serial correlation: T R² from regressing e on the regressors and its own lags.
 
@@ -78,6 +82,7 @@ def breusch_godfrey(fit: OLSFit, lags: int = 1) -> HypothesisTest:
     return lm_test("Breusch-Godfrey test", null, "they have some", fit.nobs, rsquared, lags)
 
 
+@explains_keywords
 def reset(fit: OLSFit) -> HypothesisTest:
     """Ramsey's test of functional form: add ŷ² and ŷ³ to the model, and test them by F."""
     require_ols(fit, "reset")

@@ -17,6 +17,7 @@ from econkit.errors import EconkitError, listing
 from econkit.formula.adoption import Adoption
 from econkit.formula.sample import Sample, series_sample
 from econkit.formula.selection import TwoWays
+from econkit.keywords import explains_keywords
 from econkit.models.assignment import clusters_of_units, require_separate_treatment
 from econkit.results.coefficients import Coefficients
 from econkit.results.fit import Fit
@@ -29,6 +30,7 @@ MOST_CELLS = 25_000_000  # units × periods
 MOST_COMPARISONS = 1_000_000_000  # cohorts × units × periods in the window
 
 
+@explains_keywords
 def event_study(
     outcome: str,
     data: pd.DataFrame,

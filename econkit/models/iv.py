@@ -12,6 +12,7 @@ from econkit.algebra import Array, Collinear, Solution, least_squares, two_stage
 from econkit.errors import EconkitError, listing
 from econkit.formula.parser import Formula, columns_of, name_of, parse
 from econkit.formula.sample import Sample, samples_of
+from econkit.keywords import explains_keywords
 from econkit.models.ols import OLSFit, fit_ols
 from econkit.models.safeguards import guarded
 from econkit.results.hypotheses import HypothesisTest, lm_test
@@ -22,6 +23,7 @@ from econkit.results.vcov import Vcov, read_vcov
 WEAK = 10  # Staiger and Stock's rule of thumb for the first-stage F
 
 
+@explains_keywords
 def iv(
     formula: str,
     data: pd.DataFrame,

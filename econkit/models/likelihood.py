@@ -12,6 +12,7 @@ from econkit.algebra.families import Family, Logit, Poisson, Probit
 from econkit.algebra.maximum import maximum_likelihood
 from econkit.algebra.newton import NoMaximum
 from econkit.formula.sample import formula_sample
+from econkit.keywords import explains_keywords
 from econkit.models import obstacles
 from econkit.models.safeguards import guarded
 from econkit.results.nonlinear import LikelihoodFit, PoissonFit, TobitFit
@@ -20,6 +21,7 @@ from econkit.results.vcov import Vcov, read_vcov
 Result = TypeVar("Result", bound=LikelihoodFit)
 
 
+@explains_keywords
 def logit(
     formula: str,
     data: pd.DataFrame,
@@ -36,6 +38,7 @@ def logit(
     return _fit(LikelihoodFit, Logit(), formula, data, vcov, entity, time)
 
 
+@explains_keywords
 def probit(
     formula: str,
     data: pd.DataFrame,
@@ -51,6 +54,7 @@ def probit(
     return _fit(LikelihoodFit, Probit(), formula, data, vcov, entity, time)
 
 
+@explains_keywords
 def poisson(
     formula: str,
     data: pd.DataFrame,
@@ -67,6 +71,7 @@ def poisson(
     return _fit(PoissonFit, Poisson(), formula, data, vcov, entity, time)
 
 
+@explains_keywords
 def tobit(
     formula: str,
     data: pd.DataFrame,

@@ -14,12 +14,14 @@ from econkit.algebra.criteria import normal_log_likelihood
 from econkit.algebra.variance import LEVERAGE_ONE
 from econkit.formula.matrices import matrix_sample
 from econkit.formula.sample import Sample, formula_sample
+from econkit.keywords import explains_keywords
 from econkit.models.safeguards import guarded
 from econkit.results.linear import LinearFit
 from econkit.results.scored import ScoredFit
 from econkit.results.vcov import Vcov, read_vcov
 
 
+@explains_keywords
 def ols(
     formula: str,
     data: pd.DataFrame,
@@ -44,6 +46,7 @@ def ols(
     return fit_ols(sample, vcov)
 
 
+@explains_keywords
 def ols_matrix(y: Any, X: Any, vcov: str | Vcov = "classical", weights: Any = None) -> "OLSFit":
     """OLS of y on the columns of X as given: for a constant, include a column of ones.
 

@@ -16,6 +16,7 @@ from econkit.arguments import require_kind
 from econkit.errors import EconkitError
 from econkit.formula.columns import in_formula
 from econkit.formula.sample import Sample, formula_sample
+from econkit.keywords import explains_keywords
 from econkit.models.ols import OLSFit, fit_ols
 from econkit.models.safeguards import guarded
 from econkit.results.fit import Fit
@@ -25,6 +26,7 @@ from econkit.results.table import on_scale
 from econkit.results.vcov import Vcov, read_vcov
 
 
+@explains_keywords
 def random_effects(
     formula: str,
     data: pd.DataFrame,

@@ -12,6 +12,7 @@ from econkit.errors import EconkitError
 from econkit.formula.expression import Operation, Variable
 from econkit.formula.parser import Factor, Formula, Term, columns_of, name_of, parse
 from econkit.formula.sample import Sample, samples_of
+from econkit.keywords import explains_keywords
 from econkit.models.iv import IVFit, solve_iv
 from econkit.models.safeguards import guarded
 from econkit.results.coefficients import Coefficients
@@ -24,6 +25,7 @@ FEW_ROWS = 20  # on one side of the cutoff
 LINES = ("jump", "Intercept", "slope", "slope_change")
 
 
+@explains_keywords
 def rd(
     formula: str,
     data: pd.DataFrame,

@@ -21,6 +21,7 @@ from econkit.formula.order import require_consecutive
 from econkit.formula.sample import Sample, formula_sample, series_sample
 from econkit.formula.selection import Selection, select
 from econkit.formula.timeline import Timeline
+from econkit.keywords import explains_keywords
 from econkit.models.ols import fit_ols
 from econkit.results.hypotheses import HypothesisTest
 from econkit.results.table import fixed
@@ -29,6 +30,7 @@ from econkit.results.vcov import CLASSICAL
 SHORT = 50  # with fewer periods, the large-sample p-values are noticeably too small
 
 
+@explains_keywords
 def adf(
     series: Any,
     lags: int = 1,
@@ -65,6 +67,7 @@ def adf(
     return UnitRootTest(name, null, other, **numbers, trend=trend, series=1)
 
 
+@explains_keywords
 def engle_granger(
     formula: str,
     data: pd.DataFrame,

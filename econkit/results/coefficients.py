@@ -12,6 +12,7 @@ from econkit.algebra.arrays import Array
 from econkit.formula.aggregates import aggregates_among
 from econkit.formula.display import Wording, is_formula
 from econkit.formula.sample import Sample
+from econkit.keywords import explains_keywords
 from econkit.results.estimates import Estimates
 from econkit.results.table import Table, on_scale, p_value, read_digits, statistic
 
@@ -20,6 +21,7 @@ from econkit.results.table import Table, on_scale, p_value, read_digits, statist
 class Coefficients(Estimates):
     """Estimates that show as a table."""
 
+    @explains_keywords
     def summary(
         self,
         terms: Sequence[str] | None = None,

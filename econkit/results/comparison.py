@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from econkit.errors import listing
+from econkit.keywords import explains_keywords
 from econkit.results.contents import Numeral, Row
 from econkit.results.digest import Digest
 from econkit.results.lineup import Line, Lineup
@@ -12,6 +13,7 @@ from econkit.results.table import Table, dressed, fixed, on_scale, read_digits
 STARS = (0.1, 0.05, 0.01)
 
 
+@explains_keywords
 def compare(
     fits: Mapping[str, Any] | Sequence[Any],
     terms: Sequence[str] | None = None,

@@ -16,6 +16,7 @@ from econkit.formula.aggregates import aggregates_among
 from econkit.formula.columns import Column
 from econkit.formula.display import Wording
 from econkit.formula.periods import could_be_years
+from econkit.keywords import explains_keywords
 from econkit.results.contents import Numeral, Row
 from econkit.results.table import Table, dressed, fixed, on_scale, p_value, read_digits
 
@@ -23,6 +24,7 @@ MOST_CATEGORIES = 20
 MOST_GROUPS = 10
 
 
+@explains_keywords
 def describe(
     data: pd.DataFrame,
     by: str | None = None,

@@ -14,6 +14,7 @@ from econkit.algebra.variance import covariance, standard_errors
 from econkit.arguments import require_choice, require_kind, significance
 from econkit.errors import EconkitError
 from econkit.formula.terms import position
+from econkit.keywords import explains_keywords
 from econkit.results.hypotheses import Estimate, HypothesisTest
 from econkit.results.labelled import TermFrame, TermSeries, index_of
 from econkit.results.restrictions import linear_restrictions, linearised
@@ -58,6 +59,7 @@ class Estimates:
         """The estimate of Var(β̂)."""
         return TermFrame(covariance(self.root), index_of(self.names), index_of(self.names))
 
+    @explains_keywords
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
         """β̂ ± t(1 − α/2) × se, in the columns lower and upper."""
         lower, upper = self.interval(self.beta, self.se_of(None), alpha)

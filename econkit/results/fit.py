@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 import pandas as pd
@@ -44,6 +44,13 @@ class Fit(Coefficients):
         """The same coefficients with another kind of standard error."""
         sample = self.sample.clustered_by((vcov := read_vcov(vcov)).groups)
         return replace(self, **_variance(sample, self.solution, vcov))
+
+    def fit(self, *args: Any, **options: Any) -> NoReturn:
+        """Not needed: unlike in statsmodels, the model is already fitted."""
+        raise EconkitError(
+            "The model is already fitted, so leave out .fit(). Choose the standard errors in the "
+            'call itself, as in ek.ols("y ~ x", data, vcov="HC1") or vcov=ek.cluster("region").'
+        )
 
     @property
     def y(self) -> pd.Series:

@@ -15,6 +15,7 @@ from econkit.formula.columns import name_rows
 from econkit.formula.order import clock_for
 from econkit.formula.sample import Sample
 from econkit.formula.selection import TwoWays
+from econkit.keywords import explains_keywords
 
 FEW_CLUSTERS = 20
 DEPARTURES = ("heteroskedastic", "clustered", "serially correlated")
@@ -85,6 +86,7 @@ NAMED = {"classical": CLASSICAL} | {
 }
 
 
+@explains_keywords
 def cluster(groups: Any, second: Any = None) -> Vcov:
     """Standard errors that allow any correlation within a group: `vcov=ek.cluster("firm")`.
 
@@ -107,6 +109,7 @@ def cluster(groups: Any, second: Any = None) -> Vcov:
     return Vcov(name, variance.two_way_root, DEPARTURES[:2], "for many clusters", both)
 
 
+@explains_keywords
 def hac(lags: int) -> Vcov:
     """Newey-West standard errors, which allow serial correlation: `vcov=ek.hac(lags=4)`.
 
