@@ -20,7 +20,7 @@ class MissingFile(EconkitError):
 def did_you_mean(name: str, known: Iterable[object]) -> str:
     """A sentence to append to a message, naming the nearest known name; empty if none is near."""
     spellings = {str(candidate).casefold(): str(candidate) for candidate in known}
-    nearest = get_close_matches(name.casefold(), spellings, n=1)
+    nearest = get_close_matches(name.casefold().replace("−", "-"), spellings, n=1)
     return f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
 
 

@@ -62,7 +62,7 @@ class Wording:
 
     def key(self, name: str) -> str:
         """The same text for every way to write a term, here or in statsmodels."""
-        return ":".join(sorted(map(self._plain._factor, self.factors(name))))
+        return ":".join(sorted(map(self._plain._factor, self.factors(name)))).replace("−", "-")
 
     def sentence(self, text: str, names: Iterable[str] = ()) -> str:
         """A note, with its terms in words. A bare name counts only where it stands in a list."""
@@ -112,7 +112,7 @@ class Wording:
             return label
         variable, category = self.dummy(factor)
         if category is not None:
-            words = self._factor(variable)
+            words, category = self._factor(variable), signed(category)
             if category == "True" and variable not in self.columns:  # statsmodels' 0/1 dummy
                 return words
             return f"({words}) = {category}" if _binds_loosely(words) else f"{words} = {category}"
@@ -158,6 +158,11 @@ class Wording:
         return f"{function} {words}" if "(" in words and not is_loose else f"{function}({words})"
 
 
+def signed(value: object) -> str:
+    """A negative number with a true minus sign; anything else as it is."""
+    return re.sub(r"^-(?=[\d.]+$)", "−", str(value))
+
+
 def is_formula(name: str) -> bool:
     """Whether a name holds notation that only a formula would have put there."""
     calls = "|".join([*FUNCTIONS, "C", "lag", "diff"])
@@ -176,7 +181,8 @@ def distinct(texts: Iterable[str]) -> list[str]:
 
 def name_behind(shown: str, names: Iterable[object]) -> str:
     """A sentence for someone who typed a term as a table shows it; empty if they did not."""
-    found = [name for name in map(str, names) if Wording().term(name) == shown]
+    typed = shown.replace("−", "-")
+    found = [name for name in map(str, names) if Wording().term(name).replace("−", "-") == typed]
     return f" That is how tables show {found[0]!r}: use this name." if found else ""
 
 

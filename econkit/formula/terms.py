@@ -9,7 +9,7 @@ from econkit.formula.display import name_behind
 
 def spelling(term: str) -> str:
     """One spelling for all: no backticks, no spaces round symbols, and the factors in order."""
-    bare = re.sub(r"`(?!Intercept`)([^`]*)`", r"\1", term).replace('"', "'")
+    bare = re.sub(r"`(?!Intercept`)([^`]*)`", r"\1", term).replace('"', "'").replace("−", "-")
     squeezed = re.sub(r"\s*([^\w\s])\s*", r"\1", bare.strip())
     return ":".join(sorted(re.split(r":(?![^\[(]*[\])])", squeezed)))
 

@@ -15,6 +15,7 @@ from econkit.algebra.cohorts import FEW, EventEffects, event_effects, variance_d
 from econkit.arguments import require_kind, whole_number
 from econkit.errors import EconkitError, listing
 from econkit.formula.adoption import Adoption
+from econkit.formula.display import signed
 from econkit.formula.sample import Sample, series_sample
 from econkit.formula.selection import TwoWays
 from econkit.keywords import explains_keywords
@@ -155,7 +156,7 @@ class EventStudyFit(Fit):
                 f"There are too few units or clusters to test {q} pre-periods together. Keep fewer "
                 "of them, as with window=(-3, 3)."
             )
-        null = f"the effects at event time {listing(times[before], most=q)} are zero"
+        null = f"the effects at event time {listing(map(signed, times[before]), most=q)} are zero"
         wald = self.zero_test(before, "Test of the pre-periods", null, "at least one is not")
         nu = min(round(variance_df(scores)), self.df_inference)
         return replace(wald, statistic=wald.statistic * (nu - q + 1) / nu, df=(q, nu - q + 1))
@@ -179,7 +180,7 @@ class EventStudyFit(Fit):
     def cautions(self) -> list[str]:
         cautions, effects = super().cautions(), self.comparisons
         if effects.thin.any():
-            times = f"event time {listing(effects.event_times[effects.thin])}"
+            times = f"event time {listing(map(signed, effects.event_times[effects.thin]))}"
             cautions.append(
                 f"There are {self._too_few} at "
                 f"{'every event time' if effects.thin.all() else times}. The standard errors "

@@ -57,8 +57,8 @@ def test_it_agrees_with_csdid():
         assert fit.params[term] == pytest.approx(estimate, rel=1e-6)
         assert fit.bse[term] == pytest.approx(se * (50 / 49) ** 0.5, rel=1e-6)
     assert fit.params["overall"] == pytest.approx(0.01741204, rel=1e-6)
-    assert "event time -7, -6, -5, -4, -3 and -2 are zero" in fit.pretrend_test().null
-    assert "fewer than 10 treated units or controls at event time -10, -9, -8 and 4" in " ".join(
+    assert "event time −7, −6, −5, −4, −3 and −2 are zero" in fit.pretrend_test().null
+    assert "fewer than 10 treated units or controls at event time −10, −9, −8 and 4" in " ".join(
         fit.cautions()
     )
 
@@ -278,3 +278,15 @@ def test_rows_without_a_cluster_are_dropped():
     data = counties(3)
     gaps = study(data.assign(state=data.state.mask(data.state == 5)), vcov=BY_STATE)
     assert_allclose(gaps.bse, study(data[data.state != 5], vcov=BY_STATE).bse)
+
+
+def test_event_times_show_a_true_minus_and_are_still_named_with_a_hyphen():
+    fit = study(draw(0))
+    for table in fit.summary(), ek.compare([fit]), ek.compare([fit], terms=["event[-2]"]):
+        assert "event = −2" in str(table)
+        assert "event = $-$2" in table.to_latex()
+    assert "Before" in str(fit.summary(labels={"event[-2]": "Before"}))
+    assert fit.test("event[−2] = 0").statistic == pytest.approx(fit.tvalues["event[-2]"])
+    for typed in "event = -2", "event = −2", "event[−2]":
+        with pytest.raises(KeyError, match=r"'event\[-2\]'"):
+            fit.params[typed]
