@@ -19,15 +19,15 @@ QUANTITY = re.compile(
     r"[-+−(]?[$£€¥]?\s*-?\.?\d[\d\s,.']*([eE][-+]?\d+)?[%€)]?"
     r"|\d+([-/])\d+\2\d+([ T]\d.*)?"
 )
-# A number, or Eurostat's colon for none, with a flag: 12.3 p, 3.1 (e), 120 b, 45* or ": c".
+# A number, or Eurostat's colon for none, with a flag: 12.3 p, 3.1 (e), 120 [b], 45* or ": c".
 FLAGGED = re.compile(
     r"[-−]?\d[\d ,.]*(?:[.,]\d+ ?\(?[a-z]{1,3}\)?| \(?[bcdefimnprsuz]{1,2}\)?|(?<=\d\d)\*+)"
-    r"|[-−]?\d+[.,]\d+ ?\*+|: [a-z@A-Z]{1,3}"
+    r"|[-−]?\d[\d ,.]*\[[a-z]{1,3}\]|[-−]?\d+[.,]\d+ ?\*+|: [a-z@A-Z]{1,3}"
 )
 FLAG_ADVICE = (
-    "What follows a number may be a flag, such as p for provisional, and a colon means missing. "
-    'For the numbers alone, use pd.to_numeric(data[{!r}].str.replace("[ :]|[a-z*()]+$", "", '
-    "regex=True))."
+    "What follows a number may be a flag, such as p for provisional. To keep the numbers alone, "
+    "and make a cell with no digit missing, use data[{0!r}] = pd.to_numeric(data[{0!r}]"
+    r'.str.replace(r"^\D*$| |[a-z*()\[\]]+$", "", regex=True)).'
 )
 WORD_ADVICE = (
     "If they all mean that there is no number, make them missing with "
@@ -201,7 +201,8 @@ class Column:
         cells = np.array([TRUTH.get(text, text) for text in self.labels or []], object)
         wrong = np.isnan(pd.to_numeric(cells, errors="coerce").astype(float))
         if wrong.any():
-            rows = np.flatnonzero(wrong[self.values])
+            # Each value once, so that the repeats of one cannot hide another.
+            rows = np.flatnonzero(wrong[self.values] & ~pd.Index(self.values).duplicated())
             examples = (f"{cells[self.values[row]]!r} in row {self.index[row]}" for row in rows)
             advice = "Write each as a plain number, or as NaN if missing; count dates in days."
             if self.has_flags():

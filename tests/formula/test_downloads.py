@@ -16,6 +16,7 @@ import econkit as ek
         (["12.3 p", "-4.5 bep", ": c"], [12.3, -4.5, np.nan]),
         (["123 p", "45 e", "1 204 b"], [123, 45, 1204]),
         (["1.5*", "2.5**", "3.1 (e)"], [1.5, 2.5, 3.1]),
+        (["60.2 [p]", "[x]", "-"], [60.2, np.nan, np.nan]),
     ],
 )
 def test_flagged_numbers_are_never_dummies_and_the_advice_works(tmp_path, cells, numbers):
@@ -47,3 +48,9 @@ def test_groups_among_the_countries_are_pointed_out():
     unused = data.assign(y=data.y.mask(data.country.isin(["Euro area", "World"])))
     grouped = data.assign(country=["Euro area", "Other"] * 3 + ["Other"])
     assert not any("rows include" in repr(ek.ols("y ~ x", d)) for d in (unused, grouped))
+
+
+def test_the_repeats_of_one_word_do_not_hide_another():
+    data = pd.DataFrame({"y": range(22), "start": ["2014", *["never"] * 20, "pending"]})
+    with pytest.raises(ek.EconkitError, match=r"'never' in row 1 and 'pending' in row 21\."):
+        ek.ols("start ~ y", data)
