@@ -157,6 +157,10 @@ class Layout:
             if reads_as_note or (len(self.names) > 1 and (is_apart or is_stray)):
                 start = n
         self.table = self.table.loc[: start - 1]
+        if start <= index[-1]:  # the notes' empty cells made floats of whole numbers, such as years
+            floats = self.table.select_dtypes(float)
+            is_whole = ((floats % 1 == 0) & (floats.abs() < 1e15)).all()
+            self.table = self.table.astype(dict.fromkeys(floats.columns[is_whole], int))
         return list(index[len(self.table) :])
 
     def _drop_repeats(self) -> list[int]:

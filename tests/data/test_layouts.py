@@ -410,3 +410,9 @@ def test_the_advice_on_blank_labels_also_leaves_out_the_total(read, capsys):
     assert not capsys.readouterr().out
     assert len(read(content, rows="1-8")) == 7
     assert "kept row 8, which looks like a total" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("note", ["```", "Source: ONS"])
+def test_a_note_under_the_table_leaves_whole_numbers_whole(tmp_path, note):
+    (file := tmp_path / "data.csv").write_text(f"town,year,n\nAshby,2018,\nColne,2019,4\n{note}\n")
+    assert ek.read(file).to_csv(index=False).split()[1:] == ["Ashby,2018,", "Colne,2019,4.0"]
