@@ -2,6 +2,9 @@
 
 import sys
 
+# Set for a submission, which then gets no advice, and whose self-check starts no run of its own.
+BEING_MARKED = "ECONKIT_MARKING"
+
 
 def skip_unused_imports() -> None:
     """jsonschema would spend over a second building parsers for international web addresses.

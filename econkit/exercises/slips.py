@@ -3,6 +3,8 @@
 import ast
 import dis
 import linecache
+import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
@@ -64,6 +66,22 @@ def caret_in(nodes: Iterable[ast.AST]) -> str | None:
     return None
 
 
+def line_with_caret(source: str) -> str:
+    """A line with a power such as x^2, which raises no error if x holds whole numbers.
+
+    A ^ with no number after it may be meant, as between two arrays of True and False.
+    """
+    with (
+        suppress(SyntaxError, ValueError, RecursionError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.BinOp(_, ast.BitXor(), power) if re.match(r"-?\d", ast.unparse(power)):
+                    return source.split("\n")[power.lineno - 1].strip()
+    return ""
+
+
 def last_step_in(names: dict[str, Any], error: BaseException) -> TracebackType | None:
     """The last step of the traceback in the student's code, whose global names are `names`."""
     step, last = error.__traceback__, None
@@ -88,10 +106,21 @@ def plain_words(place: TracebackType, error: BaseException) -> str | None:
     if isinstance(error, ValueError) and _is_truth_test(place):
         return ONE_TRUTH
     nodes = (node for statement in running.statements for node in ast.walk(statement))
-    if caret := caret_in(node for node in nodes if getattr(node, "lineno", 0) == place.tb_lineno):
-        return caret
+    on_line = [node for node in nodes if getattr(node, "lineno", 0) == place.tb_lineno]
+    if advice := caret_in(on_line) or _unanswered(on_line, frame):
+        return advice
     with suppress(Exception):  # an operand may fail when it is worked out a second time
         return _failed_operation(running.node, frame, error)
+    return None
+
+
+def _unanswered(nodes: Iterable[ast.AST], frame: FrameType) -> str | None:
+    """Advice on a name that is read while it still holds the ... that it was handed out with."""
+    names = {**frame.f_globals, **frame.f_locals}
+    for node in nodes:
+        match node:
+            case ast.Name(name, ast.Load()) if names.get(name) is ...:
+                return f"{name} still holds the three dots. Work it out first, and run its cell."
     return None
 
 

@@ -44,7 +44,7 @@ def is_mask(value: object) -> bool:
 
 def _from_its_use(name: str, node: ast.AST | None) -> str:
     if name in IMPORTS:
-        return f"Run the sitting's first cell, or the line: {IMPORTS[name]}"
+        return f"Run the cell of imports above, or add the line: {IMPORTS[name]}"
     if name.lower() in ("true", "false"):
         return f"Write {name.capitalize()}, with one capital letter."
     match getattr(node, "parent", None):

@@ -36,9 +36,20 @@ SIGNS = {
 }
 
 
-def explain_unreadable(line: str, badly_indented: bool = False) -> str:
+def explain_unreadable(line: str, badly_indented: bool = False, cell: str = "") -> str:
     code = TEXT_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else '""', line)
     advice = [words for sign, words in SIGNS.items() if re.search(sign, code)]
     if badly_indented:
         advice = [INDENTS]
-    return " ".join(["Python cannot read this line.", *(advice or [IN_GENERAL])])
+    return " ".join(["Python cannot read this line.", *(advice or _unpaired(cell) or [IN_GENERAL])])
+
+
+def _unpaired(cell: str) -> list[str]:
+    """Brackets are counted in the whole cell, because a pair may span several lines."""
+    code = re.sub(r"#.*", "", cell)
+    return [
+        f"Brackets come in pairs, but this cell opens {code.count(left)} with {left} and closes "
+        f"{code.count(right)} with {right}."
+        for left, right in zip("([{", ")]}", strict=True)
+        if code.count(left) != code.count(right)
+    ]

@@ -9,8 +9,10 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
+from inspect import isfunction
+from io import StringIO
 from pathlib import Path
 from textwrap import fill, indent, shorten
 from typing import Any
@@ -34,7 +36,7 @@ from econkit.coursework.notebook import (
     typed_ids,
 )
 from econkit.coursework.photographs import fit_to_show
-from econkit.coursework.running.capture import snapshot
+from econkit.coursework.running.capture import decode, snapshot
 from econkit.coursework.running.exhibits import Exhibit, best_exhibit
 from econkit.coursework.running.findings import (
     Finding,
@@ -45,13 +47,15 @@ from econkit.coursework.running.findings import (
 )
 from econkit.coursework.running.plan import Standing, job_for, readings, work_on
 from econkit.coursework.running.recognition import recognise, sections
+from econkit.coursework.running.records import Cause
 from econkit.coursework.running.runner import Runner
-from econkit.coursework.running.sandbox import BEING_MARKED
 from econkit.coursework.running.written import Writing, written_answer
 from econkit.errors import EconkitError
 from econkit.exercises import Choice, Function, Question, Written
+from econkit.exercises.slips import CARET, last_step_in, line_with_caret, plain_words
 from econkit.exercises.values import NotNumbers, as_parts, describe
 from econkit.markup import markdown
+from econkit.startup import BEING_MARKED
 
 WRITTEN, FUNCTION, LETTER = "a written answer", "a function", "one letter of "
 OUTPUT = "a figure, a table or other output"
@@ -152,11 +156,33 @@ def review(
                 problems[name] = UNSEEN
         if not any(problems[name] and work[name] for name in [*coded, *outputs]):
             break
+    for name in coded if seen else []:
+        advice = _advice(counting(seen[0][name]), variables.get(name), calls.get(name, []))
+        if advice:
+            problems[name] = f"{problems[name].removesuffix('.') or 'has a slip'}. {advice}"
     if cells and not saved:  # a cell that has not run is out of sight
         problems |= {name: NOT_RUN for name in coded if not _is_reached(name, cells)}
     for name in (name for name, form in expected.items() if form == WRITTEN):
         problems[name] = _written_problem(saved, expected, name)
     _print_report(problems, outline, saved)
+
+
+def _advice(found: Finding, answer: Any, calls: Sequence[Any]) -> str:
+    """Plain words on the slips that need show no error when their cell runs.
+
+    One is x^2. The others are inside a function, so one that failed is called here once more.
+    """
+    if line_with_caret(found.source):
+        return CARET
+    if isfunction(answer) and found.fault and found.fault.cause in (Cause.NAME, Cause.CODE):
+        with redirect_stdout(StringIO()):
+            try:
+                for arguments in calls:
+                    answer(*decode(arguments))
+            except (Exception, SystemExit) as error:
+                place = last_step_in(answer.__globals__, error)
+                return (place and plain_words(place, error)) or ""
+    return ""
 
 
 def _is_up_to_date(saved: Sequence[Cell], ran: Sequence[Cell]) -> bool:

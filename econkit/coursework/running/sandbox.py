@@ -10,6 +10,7 @@ from pathlib import Path
 
 from econkit.coursework.limits import DISK
 from econkit.errors import EconkitError
+from econkit.startup import BEING_MARKED
 
 PACKAGE = Path(__file__).resolve().parents[2]
 WRITABLE = ("/scratch", "/dev/shm")
@@ -22,8 +23,6 @@ echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }
   sudo tee /etc/apparmor.d/bwrap
 sudo apparmor_parser -r /etc/apparmor.d/bwrap
 """
-# Set for a submission, so that the self-check at its end does not start a run of its own.
-BEING_MARKED = "ECONKIT_MARKING"
 WAY_ROUND = (
     "On Windows use WSL, and on macOS a Linux host. --no-sandbox marks without it, but students' "
     "code can then read and change all your files."

@@ -201,3 +201,19 @@ def test_the_last_cell_checks_shapes(form, answer, message, capsys, monkeypatch)
 def test_it_reads_a_written_answer_as_the_marking_page_shows_it(check, work, answer, message):
     work.write("why", answer)
     assert message in " ".join(check(work.notebook).split())
+
+
+def test_it_points_out_a_caret_that_raises_no_error(check, work):
+    output = check(work.write("centre", "centre = x.sum() / (T^2)").notebook)
+    assert listed(output) == {"centre"}
+    assert "^ is not a power" in " ".join(output.split())
+
+
+def test_it_explains_a_slip_inside_a_function(capsys):
+    def spread(v):
+        return ln(v)  # noqa: F821
+
+    trials = json.dumps({"spread": {"arguments": {"tuple": [2.0]}}})
+    review({"STUDENT_ID": "42", "spread": spread}, {"spread": "a function"}, trials)
+    report = capsys.readouterr().out
+    assert "Write np.log." in " ".join(report.split())
