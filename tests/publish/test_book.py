@@ -335,6 +335,22 @@ def test_the_slides_take_a_poll_then_explore_then_reveal(visit):
         expect(page.locator("body")).to_have_css("background-color", "rgb(19, 20, 22)")
 
 
+def test_printed_lines_on_a_slide_shrink_to_stay_whole_unless_they_would_be_too_small(visit):
+    show = """text => {
+      const printed = document.querySelector(".shown pre.printed")
+      printed.textContent = text
+      const slides = [...document.querySelectorAll(".slide")]
+      location.hash = slides.indexOf(printed.closest(".slide")) + 1
+      dispatchEvent(new Event("hashchange"))
+      const { lineHeight, fontSize } = getComputedStyle(printed)
+      return [Math.round(printed.clientHeight / parseFloat(lineHeight)), parseFloat(fontSize)]
+    }"""
+    with visit("slides/lines.html", 375) as page:
+        short, wide, endless = (page.evaluate(show, "0.25 " * n + "1") for n in (2, 11, 40))
+    assert short[0] == wide[0] == 1 < endless[0]
+    assert 9 <= wide[1] < short[1] == endless[1]
+
+
 def test_a_swipe_turns_the_slide(visit):
     with visit("slides/lines.html#2", 375, has_touch=True) as page:
         for event, x in ("touchstart", 300), ("touchend", 100):

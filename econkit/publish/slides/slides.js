@@ -4,6 +4,7 @@
   const slides = [...document.querySelectorAll(".slide")]
   const menu = document.querySelector("nav select")
   const SWIPE = 60 // pixels
+  const SMALLEST = 9 // pixels, for printed output
   let at = 0
 
   function show() {
@@ -33,10 +34,21 @@
     return low
   }
 
+  /** Printed lines break only if they would be too small to read whole, since columns must line up. */
+  function keepLinesWhole(printed) {
+    printed.style.cssText = "white-space: pre"
+    const share = (printed.clientWidth - 2) / printed.scrollWidth // both widths are rounded
+    const size = share * parseFloat(getComputedStyle(printed).fontSize)
+    const shrinks = printed.scrollWidth > printed.clientWidth && share >= 0.5 && size >= SMALLEST
+    printed.style.cssText = shrinks ? `--print: ${size}px` : ""
+  }
+
   function fit() {
     const body = slides[at].querySelector(".body")
     if (body.querySelector(".econkit-live")) return largest(body, "--plot", 8, 40)
     body.style.setProperty("--scale", 1)
+    body.style.setProperty("--shown", 1)
+    body.querySelectorAll(".shown pre.printed").forEach(keepLinesWhole)
     // A tall table gives up its measures of fit before it gets too small to read.
     body.classList.remove("brief")
     if (body.querySelector(".shown") && largest(body, "--shown", 0.62, 1) < 0.8) {
