@@ -1,6 +1,6 @@
 """Words that move with the data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from econkit.algebra import Array
 from econkit.plot.sketch import Word, place
 from econkit.plot.style import SETTINGS
-from econkit.teach import INK
+from econkit.teach import INK, Style, segments
 
 # Which point of a word sits on its place.
 ANCHORS = {"middle": ("center", "center"), "end": ("right", "center"), "top": ("center", "top")}
@@ -33,6 +33,14 @@ def write(
     each_colour = [colours] * len(words) if isinstance(colours, str) else colours
     for word, (x, y), colour in zip(words, np.asarray(places), each_colour, strict=True):
         place(ax, Word(x, y, word, font | {"ha": across, "va": up, "color": colour}))
+
+
+def corner_legend(ax: Axes, lines: Mapping[str, Style]) -> None:
+    """Name lines that come and go, at the top right. A panel's own legend is in every frame."""
+    for row, (name, style) in enumerate(lines.items()):
+        y = 0.95 - 0.09 * row
+        write(ax, [name], [(0.91, y)], "end", transform=ax.transAxes)
+        segments(ax, 0.93, y, 0.99, y, style | {"transform": ax.transAxes})
 
 
 def clear_places(words: Sequence[str], points: Array, lines: Array, letter: float) -> Array:

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from econkit.algebra import least_squares
 from econkit.course.shared.designs import standard_units, with_constant
 from econkit.course.shared.draws import normals
+from econkit.course.shared.lettering import corner_legend
 from econkit.course.shared.panels import estimates_and_theory, fitted_and_true_lines, slopes_panel
 from econkit.course.shared.scales import Scale
 from econkit.course.shared.statistics import rsquared, slope_se
@@ -166,6 +167,10 @@ def counterfactuals(axes: list[Axes], seed: int, selection: float = 0.0, T: int 
 HEIGHTS = Scale((-4.5, 13), ticks=[-4, 0, 4, 8, 12])
 
 
+CONTOUR = line(DATA, width=0.8, alpha=0.6)
+SUM_GUIDE, X_SUM_GUIDE = line(RIVAL, width=1.5), line(EXTRA, width=1.5, dashed=True)
+
+
 @explorer(
     controls={
         "intercept": Slider("intercept b₀", -4.0, 8.0, 0.1),
@@ -188,11 +193,7 @@ HEIGHTS = Scale((-4.5, 13), ticks=[-4, 0, 4, 8, 12])
             xlim=(-4.3, 8.3),
             ylabel="slope b₁",
             ylim=(-0.6, 2.1),
-            legend={
-                "yours": dots(ESTIMATE, size=8, alpha=1),
-                "Σ residual = 0": line(RIVAL, width=1.5),
-                "Σ x·residual = 0": line(EXTRA, width=1.5, dashed=True),
-            },
+            legend={"yours": dots(ESTIMATE, size=8, alpha=1), "equal SSR": CONTOUR},
         ),
     ],
 )
@@ -216,10 +217,12 @@ def fit_the_line(
     trace(data, x, y, dots(INK, size=4.5, alpha=0.8))
     straight_lines(data, [intercept, slope], line(ESTIMATE))
     # SSR(b) = SSR(β̂) + (b − β̂)′X′X(b − β̂), so lines of equal SSR form ellipses around β̂.
-    ellipse(lines, best, drawn.xtx_inverse, [3, 6, 10, 15, 21, 28], line(DATA, 0.8, alpha=0.6))
+    radii = [3, 6, 10, 15] + [21, 28] * (guides == "off")  # these would cross the guides' names
+    ellipse(lines, best, drawn.xtx_inverse, radii, CONTOUR)
     if guides == "on":
-        curve(lines, lambda b0: (y.sum() - b0 * len(x)) / x.sum(), line(RIVAL, width=1.5))
-        curve(lines, lambda b0: (x @ y - b0 * x.sum()) / (x @ x), line(EXTRA, 1.5, dashed=True))
+        curve(lines, lambda b0: (y.sum() - b0 * len(x)) / x.sum(), SUM_GUIDE)
+        curve(lines, lambda b0: (x @ y - b0 * x.sum()) / (x @ x), X_SUM_GUIDE)
+        corner_legend(lines, {"Σ residual = 0": SUM_GUIDE, "Σ x·residual = 0": X_SUM_GUIDE})
     trace(lines, intercept, slope, dots(ESTIMATE, size=8, alpha=1))
 
     return Caption(

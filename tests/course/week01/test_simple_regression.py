@@ -40,3 +40,9 @@ def test_r_squared_estimates_the_population_share(sigma2, slope):
     assert readings["rsquared"] == pytest.approx(share, abs=8 * np.sqrt(share / T) * (1 - share))
     t = readings["estimate"] / readings["se"]
     assert readings["rsquared"] == pytest.approx(t**2 / (t**2 + T - 2))
+
+
+def test_the_guides_are_named_only_while_they_are_drawn():
+    for guides, names in ("off", 0), ("on", 2):
+        explorer = ek.explore.fit_the_line(guides=guides)
+        assert explorer.film.html(explorer.frame.picture).count("residual = 0") == names
