@@ -1,17 +1,21 @@
 """The marks that figures are made of, each quick enough to redraw while a slider moves."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from econkit.algebra import Array, normal_density
-from econkit.plot.sketch import Mark, place
-from econkit.plot.style import Style
+from econkit.plot.sketch import Mark, Word, place
+from econkit.plot.style import INK, SETTINGS, Style
+
+WORTH_A_NOTE = 0.01  # the share of a histogram's values that may lie beyond an edge unremarked
 
 
 def trace(ax: Axes, x: ArrayLike, y: ArrayLike, style: Style) -> None:
@@ -63,7 +67,11 @@ def band(ax: Axes, x: ArrayLike, lower: ArrayLike, upper: ArrayLike, style: Styl
 
 
 def histogram(ax: Axes, values: ArrayLike, style: Style, bin_width: float | None = None) -> None:
-    """A histogram on the scale of a density. Values beyond the axes count, but are not drawn."""
+    """A histogram on the scale of a density.
+
+    Values beyond the axes count, so the bars' area is the share in view. A note such as "27% →"
+    gives the share beyond an edge, if that is more than 1%.
+    """
     values = np.asarray(values)
     left, right = ax.get_xlim()
     if bin_width is None:
@@ -75,6 +83,26 @@ def histogram(ax: Axes, values: ArrayLike, style: Style, bin_width: float | None
     counts, edges = np.histogram(values, bins, range=(left, right))
     density = counts / (len(values) * np.diff(edges))
     band(ax, np.repeat(edges, 2)[1:-1], 0, np.repeat(density, 2), style)
+    for side, beyond in ("left", values < left), ("right", values > right):
+        if (share := beyond.mean()) > WORTH_A_NOTE:
+            _note_beyond(ax, side, share, _colour_of(style))
+
+
+def _note_beyond(ax: Axes, side: str, share: float, colour: Any) -> None:
+    """Write a share in a top corner, below those of any earlier histograms."""
+    x, words = (0.01, f"← {share:.0%}") if side == "left" else (0.99, f"{share:.0%} →")
+    name = f"beyond the {side} edge"
+    row = sum(child.get_label() == name for child in ax.get_children())
+    font = {"size": SETTINGS["font.size"], "family": "DejaVu Sans", "weight": "bold"}
+    style = font | {"ha": side, "va": "top", "color": colour, "transform": ax.transAxes}
+    # Blank lines keep the notes apart, however low a small screen makes the plot.
+    place(ax, Word(x, 0.97, "\n" * row + words, style | {"label": name}))
+
+
+def _colour_of(style: Style) -> Any:
+    """A shape's fill, or its edge if it is hollow."""
+    colours = (style[part] for part in ("color", "facecolor", "edgecolor") if part in style)
+    return next((colour for colour in colours if to_rgba(colour)[3]), INK)
 
 
 def ellipse(

@@ -19,6 +19,7 @@ class Sketch(Artist):
     def __init__(self, style: Style, zorder: float) -> None:
         super().__init__()
         self.style, self.zorder = style, style.get("zorder", zorder)
+        self.set_label(style.get("label", ""))
         if "transform" in style:
             self.set_transform(style["transform"])
 

@@ -21,6 +21,9 @@ from econkit.widgets.pens import EM, GRID, LOOKS, Recorder, paint, pens_for
 
 ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 DROPS = {"top": 0.8, "center": 0.3, "center_baseline": 0.3, "baseline": 0, "bottom": -0.2}
+# For several lines of text: the share of the later ones that go above its place, and their spacing.
+RISES = {"top": 0, "center": 0.5, "center_baseline": 0.5, "baseline": 1, "bottom": 1}
+LEADING = 1.2
 
 
 def to_svg(artists: Iterable[Artist], box: Bbox) -> str:
@@ -86,10 +89,13 @@ def _as_word(text: Any) -> Word:
 
 def _word(word: Word, to_grid: Transform) -> str:
     x, y = to_grid.transform(word.get_transform().transform((word.x, word.y)))
-    style = word.style
-    return (
-        f'<text x="{x / GRID:.2%}" y="{y / GRID:.2%}" dy="{DROPS[style["va"]]}em" '
+    style, rows = word.style, word.text.split("\n")
+    first = DROPS[style["va"]] - LEADING * RISES[style["va"]] * (len(rows) - 1)
+    return "".join(
+        f'<text x="{x / GRID:.2%}" y="{y / GRID:.2%}" dy="{first + LEADING * place:g}em" '
         f'text-anchor="{ANCHORS[style["ha"]]}" font-size="{style["size"] / EM:.2f}em" '
         f'font-weight="{style["weight"]}"{paint("fill", style["color"])}>'
-        f"{escape(word.text)}</text>"
+        f"{escape(row)}</text>"
+        for place, row in enumerate(rows)
+        if row
     )

@@ -150,7 +150,7 @@ def within_and_between(
         ),
         slopes_panel(
             FEWER_REPLICATIONS,
-            xlim=(-0.2, 2.2),
+            xlim=(-0.2, 2.6),
             legend={
                 "true slope": TRUE_VALUE,
                 "pooled": area(ESTIMATE),
