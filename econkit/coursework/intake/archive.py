@@ -51,7 +51,7 @@ def base_name(file: str) -> str:
 def receive(
     folder: MarksFolder, works: dict[str, Work], files: Sequence[Upload], source: Path
 ) -> list[Received]:
-    """Add the files to `works`. Returns them, and every earlier one that nothing has replaced."""
+    """Add the files to `works`. Returns them, and every earlier one."""
     batch = max((work.batch for work in works.values()), default=0) + 1
     arrivals = [_copied(folder.path, upload, batch) for upload in files]
     _fill_in_copies(folder, works, arrivals)
@@ -73,7 +73,7 @@ def receive(
         work.file, work.source, work.successor = new.file, place, ""
         works[work.id] = work
         fresh.add(work.id)
-    listed = [work for work in works.values() if work.file and not work.successor]
+    listed = [work for work in works.values() if work.file]
     listed.sort(key=lambda work: (work.file, work.batch))
     return [Received(work, work.id in fresh, folder.path) for work in listed]
 

@@ -1,15 +1,17 @@
 """Decide which files are one student's, and which of those counts.
 
 A file gives way to another only where that is certain. Otherwise a person chooses.
+No attempt gives way for good: it counts again if the files that came after it are ignored.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import permutations
 from pathlib import PurePosixPath
 
 from econkit.coursework.intake.claim import Claim, grouped
 from econkit.coursework.intake.platforms import Origin
 from econkit.coursework.intake.roster import Roster
+from econkit.coursework.marks.ledger import IGNORE, Work
 from econkit.coursework.marks.results import SUPERSEDED
 
 # A platform may stamp files with the moment of download, so a small gap proves nothing.
@@ -21,8 +23,14 @@ TWO_IDS = (
 )
 
 
-def choose_attempts(claims: Sequence[Claim], roster: Roster, handout: str) -> list[Claim]:
-    """The claims that are left when the replaced ones are gone. `handout` is the master's name."""
+def choose_attempts(
+    claims: Sequence[Claim], works: Mapping[str, Work], roster: Roster, handout: str
+) -> list[Claim]:
+    """The claims to list, whether or not they count. `handout` is the master's name."""
+    claims = _without_mishaps(claims)
+    by_work = {claim.entry.work: claim for claim in claims}
+    for claim in claims:
+        _follow_successors(claim, by_work, works)
     for files in grouped(claims, _account):
         if not roster.with_account(files[0].entry.account) and _is_no_account(files):
             for claim in files:
@@ -31,22 +39,52 @@ def choose_attempts(claims: Sequence[Claim], roster: Roster, handout: str) -> li
     attempts = Attempts(roster, handout)
 
     for label in (_file_name, _account, _plain_id):
-        for files in grouped(claims, label):
+        for files in grouped((claim for claim in claims if not claim.replaced), label):
             kept = [claim for claim in files if not claim.received.fresh]
             fresh = [claim for claim in files if claim.received.fresh]
             for old in kept:
                 if new := next((new for new in fresh if attempts.replaces(new, old)), None):
                     old.received.work.successor = new.received.work.id
+                    _give_way(old, new)
                     if not new.entry.account and new.received.name != old.received.name:
                         new.entry.note = f"This replaces {old.entry.file}, which had the same ID."
-        claims = [claim for claim in claims if not claim.received.work.successor]
+    claims = _without_mishaps(claims)
 
     for label in (_account, _plain_name_and_id):
         for files in grouped((claim for claim in claims if claim.counts), label):
             attempts.keep_latest(files)
     for files in grouped((c for c in claims if c.counts and not c.entry.account), _file_name):
         attempts.hold_namesakes(files)
-    return list(claims)
+    return claims
+
+
+def _without_mishaps(claims: Sequence[Claim]) -> list[Claim]:
+    """A file that is unreadable, or not this problem set, is forgotten once it has a successor."""
+    return [c for c in claims if not (c.received.work.successor and (c.stray or c.content is None))]
+
+
+def _follow_successors(old: Claim, claims: Mapping[str, Claim], works: Mapping[str, Work]) -> None:
+    """A file stays replaced while a successor counts as the same student's."""
+    work = old.received.work
+    while work.successor:
+        work = works[work.successor]
+        if (new := claims.get(work.id)) is None or new.entry.settled == IGNORE:
+            continue
+        if old.entry.account or new.has_content_of(old) or not new.has_other_id_than(old):
+            _give_way(old, new)
+        elif not old.entry.settled:
+            old.hold(
+                f"This was replaced by {new.entry.file}, which now has the ID "
+                f"{new.entry.student_id}. Type whose this earlier one is."
+            )
+        return
+
+
+def _give_way(old: Claim, new: Claim) -> None:
+    old.replaced = True
+    if old.counts:
+        later = "a later file of this name" if new.entry.file == old.entry.file else new.entry.file
+        old.hold(f"This was replaced by {later}. To count this one, ignore that.", SUPERSEDED)
 
 
 def _account(claim: Claim) -> str:
@@ -81,7 +119,7 @@ class Attempts:
         self._roster, self._handout = roster, handout
 
     def replaces(self, new: Claim, old: Claim) -> bool:
-        """Whether a kept file is gone for good: this one has taken its name, or its place."""
+        """Whether a kept file gives way: this one has taken its name, or its place."""
         before, after = old.received.work, new.received.work
         same_place = before.source in ("", after.source)
         same_name = before.file == after.file or (

@@ -25,7 +25,8 @@ class Claim:
 
     A `stray` one is not this problem set at all. `content` is a hash of its cells apart from the
     ID, and `answered` counts its answers; both are None if its cells are not known. `wording`
-    has the text of its prompts, if it does not record how they were handed out.
+    has the text of its prompts, if it does not record how they were handed out. A `replaced`
+    one is only listed, for as long as a later file stands in its place.
     """
 
     received: Received
@@ -35,6 +36,7 @@ class Claim:
     content: int | None = None
     answered: int | None = None
     wording: set[str] = field(default_factory=set)
+    replaced: bool = False
 
     def hold(self, reason: str, status: str = NEEDS_ATTENTION) -> None:
         self.entry.status, self.entry.reason = status, reason

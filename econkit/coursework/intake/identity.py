@@ -41,9 +41,9 @@ def triage(
             entry.student_id, entry.status, entry.reason = correction, "", ""
             entry.note = "The ID is as you settled it for this sender's earlier file."
         _check_account(claim, roster)
-    claims = choose_attempts(claims, roster, master.name)
+    claims = choose_attempts(claims, works, roster, master.name)
     users = grouped((c for c in claims if c.counts and not c.stray), lambda c: c.entry.student_id)
-    _name_senders(claims, works)
+    _name_senders([claim for claim in claims if not claim.replaced], works)
     for claim in claims:
         _compare_with_roster(claim, roster)
         claim.entry.addressee = _addressee(claim, roster)
@@ -102,7 +102,7 @@ def _name_senders(claims: Sequence[Claim], works: Mapping[str, Work]) -> None:
     own = {claim.entry.work: claim.entry.account for claim in claims}
     for work in works.values():
         latest = work
-        while latest.successor:
+        while latest.successor and latest.id not in own:
             latest = works[latest.successor]
         holders = accounts[latest.student_id] - {""} if latest.student_id else set()
         by_id = holders.pop() if len(holders) == 1 else f"id {latest.student_id or latest.id}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from econkit.coursework.intake.claim import Claim
 from econkit.coursework.intake.roster import Roster
-from econkit.coursework.marks.ledger import Ledger
+from econkit.coursework.marks.ledger import IGNORE, Ledger
 from econkit.coursework.marks.results import Timing
 
 NO_TIME = "The download does not say when this was handed in."
@@ -21,7 +21,9 @@ def add_timing(claims: Sequence[Claim], roster: Roster, ledger: Ledger) -> None:
     dated: dict[str, dict[str, str]] = ledger.recall("worksheet times") or {}
     # For each account, whether Moodle called each of those times late.
     flags: dict[str, dict[str, str]] = ledger.recall("worksheet flags") or {}
-    for claim in claims:
+    # A worksheet speaks of the last version that was handed in, even if that one is ignored.
+    newest: dict[str, str] = {}
+    for claim in sorted(claims, key=lambda claim: -claim.received.work.batch):
         entry, named = claim.entry, claim.named
         row = next(iter(roster.with_account(entry.account)), None)
         if not entry.account or (named.is_doubtful and not row):
@@ -39,7 +41,9 @@ def add_timing(claims: Sequence[Claim], roster: Roster, ledger: Ledger) -> None:
             if row.handed_in:
                 was_late[time] = row.late
             is_undated = runs.get(run) in (None, "yes", "no")
-            if claim.counts and is_undated and time not in runs.values():
+            if claim.counts or (entry.settled == IGNORE and not claim.replaced):
+                newest.setdefault(entry.account, run)
+            if newest.get(entry.account) == run and is_undated and time not in runs.values():
                 runs[run] = time
             entry.timing = Timing(extension=row.extension, gap=MISMATCH)
             if runs.get(run) == time:

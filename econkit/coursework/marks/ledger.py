@@ -44,7 +44,7 @@ class Work:
 
     `digest` names the marks folder's copy, and `problem` says why none could be made. The file was
     first given in run number `batch`, and last given in the folder or zip `source`. `successor` is
-    the work that replaced it.
+    the work that took its place, which it gets back if that one is ignored.
     """
 
     id: str
@@ -177,10 +177,12 @@ class Ledger:
     def rubric_changes(self, question: str) -> list[Change]:
         return self._changes("work = '' AND question = ?", question)
 
-    def history(self, sender: str, question: str) -> list[Change]:
-        """What was typed about every answer that a sender has given to a question."""
-        works = "SELECT id FROM works WHERE sender = ?"
-        return self._changes(f"work IN ({works}) AND question = ?", sender, question)
+    def history(self, work: str, question: str, answer: str) -> list[Change]:
+        """What was typed about this answer of a work's sender, and about their earlier ones."""
+        sent = "SELECT id FROM works WHERE sender = (SELECT sender FROM works WHERE id = ?)"
+        earlier = f"{sent} AND batch <= (SELECT batch FROM works WHERE id = ?)"
+        condition = f"work IN ({sent}) AND question = ? AND (answer = ? OR work IN ({earlier}))"
+        return self._changes(condition, work, question, answer, work, work)
 
     def settlements(self, work: str) -> list[Change]:
         """What was typed beside a file. It holds for that one version of the file."""
@@ -214,13 +216,8 @@ class Ledger:
             return [c for c in self.rubric_changes(change.question) if c.answer == change.answer]
         if change.field == SETTLE:
             return self.settlements(change.work)
-        history = self.history_of_work(change.work, change.question)
+        history = self.history(change.work, change.question, change.answer)
         return [earlier for earlier in history if earlier.answer == change.answer]
-
-    def history_of_work(self, work: str, question: str) -> list[Change]:
-        """The `history` of whoever sent this work."""
-        found = self._database.execute("SELECT sender FROM works WHERE id = ?", [work]).fetchone()
-        return self.history(found[0], question) if found else []
 
     def _changes(self, condition: str, *values: str | int) -> list[Change]:
         query = f"SELECT * FROM changes WHERE {condition} ORDER BY number"

@@ -54,11 +54,11 @@ def apply_marks(results: Results, ledger: Ledger) -> None:
     """Put the typed marks beside the automatic ones, and say whose total is final."""
     for name, text in results.rubrics.items():
         follow_master(ledger, name, text, results.points[name])
-    works, rubrics = ledger.works(), {name: Rubric.of(ledger, name) for name in results.points}
+    rubrics = {name: Rubric.of(ledger, name) for name in results.points}
     deadlines = Deadlines(stated_terms(ledger))
     for entry in results.entries:
         for name, part in entry.parts.items():
-            history = ledger.history(works[entry.work].sender, name)
+            history = ledger.history(entry.work, name, version(part))
             apply_history(part, results.points[name], rubrics[name], history)
         deadlines.assess(entry, results.maximum)
         if entry.parts:

@@ -54,7 +54,7 @@ def _show_lateness(published: Published) -> None:
     print(terms)
     entries, policy = published.results.entries, f" {published.deadlines.policy}"
     spare = [e for e in entries if e.status == SUPERSEDED and e.settled != IGNORE]
-    retried = {e.account for e in spare if e.file.endswith(".ipynb")}
+    retried = {e.account or e.student_id for e in spare if e.file.endswith(".ipynb")}
     late, untimed = [], defaultdict(list)
     for entry in entries:
         if entry.untimed:
@@ -63,7 +63,7 @@ def _show_lateness(published: Published) -> None:
             line = f"{entry.student_id}: {entry.lateness.removesuffix(policy)}"
             if entry.penalty and entry.total is not None:
                 line += f" {entry.earned:g} less a penalty of {entry.penalty:g} is {entry.total:g}."
-            if entry.penalty and entry.account and entry.account in retried:
+            if entry.penalty and (entry.account or entry.student_id) in retried:
                 line += " To count their earlier attempt, settle this one by ignoring it."
             late.append(line)
     _section("Late work", late)

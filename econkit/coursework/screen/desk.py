@@ -85,7 +85,8 @@ class Desk:
             self._count_afresh()
 
     def _apply(self, entry: Entry, name: str) -> None:
-        history, part = self.ledger.history_of_work(entry.work, name), entry.parts[name]
+        part = entry.parts[name]
+        history = self.ledger.history(entry.work, name, version(part))
         apply_history(part, self.results.points[name], self.rubrics[name], history)
         mark = latest(history, MARK, version(part))
         self.marks[entry.work, name] = value = mark.value if mark else ""

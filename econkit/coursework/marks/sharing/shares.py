@@ -25,7 +25,7 @@ from econkit.coursework.marks.ledger import (
     open_disputes,
     standing,
 )
-from econkit.coursework.marks.marking import apply_marks, check_value, fingerprint
+from econkit.coursework.marks.marking import apply_marks, check_value, fingerprint, version
 from econkit.coursework.marks.people import everyone, find_student, is_of
 from econkit.coursework.marks.responses import Passage, passages_from, response_from
 from econkit.coursework.marks.results import FORMAT, Entry, Results, results_from
@@ -176,7 +176,7 @@ def _write(
             for name in wanted:
                 ledger.copy_in(main.rubric_changes(name))
                 for entry in entries:
-                    history = main.history_of_work(entry.work, name)
+                    history = main.history(entry.work, name, version(entry.parts[name]))
                     ledger.copy_in(replace(change, work=entry.work) for change in history)
         about = {"format": FORMAT, "id": secrets.token_hex(8), "folder": _name_of(folder)}
         ledger.remember("share", about | {"seen": seen})

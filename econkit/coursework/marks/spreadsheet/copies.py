@@ -35,7 +35,7 @@ def take_sheet(folder: MarksFolder, path: Path, points: Mapping[str, float]) -> 
         return reference
 
     def ticks(row: Reference) -> str:
-        history = ledger.history_of_work(row.work, row.question)
+        history = ledger.history(row.work, row.question, row.answer)
         mark = latest((c for c in history if (c.number or 0) <= row.seen), MARK, row.answer)
         shown = Ticks.parse(mark.value) if mark else None
         return str(Rubric.of(ledger, row.question).kept(shown)) if shown else ""
