@@ -21,7 +21,7 @@ from benchmarks.timing import duration, heading, row
 from econkit.widgets.widget import Explorer
 from tools.browser import jupyter_lab, launch, open_notebook, run_cell, visit, write_notebook
 
-STEPS, JUMPS = 4, 3
+STEPS, JUMPS, DRAGS = 4, 3, 3
 PAUSE = 0.2  # seconds between one frame and the next key: a brisk hand
 TURN = 1 / 60  # seconds between turns of the screen
 CORNERS = ["default", "costliest"]
@@ -211,7 +211,8 @@ def drags(near: Page, far: Page, names: Sequence[str]) -> None:
     heading("Frames a second in a drag", "On this machine (target 30)", "On the slow link")
     for name in names:
         if longest_slider(name)[2] > 60:  # a shorter slider has too few settings for 30 a second
-            row(name, *(f"{drag(page, name):.0f}" for page in (near, far)))
+            rates = (median(drag(page, name) for _ in range(DRAGS)) for page in (near, far))
+            row(name, *(f"{rate:.0f}" for rate in rates))
 
 
 def moves(near: Page, far: Page, names: Sequence[str]) -> None:
