@@ -37,6 +37,8 @@ ELSEWHERE = [
     ("keep drop regressor_order", "terms", 'List the terms to show, as in terms=["educ"].'),
     ("model_names", "fits", 'Name the columns in a dict, as in {"Short": a, "Long": b}.'),
     ("level", "alpha", "For a 90% interval, write alpha=0.1."),
+    ("n nobs size", "T", "Write T= in its place."),
+    ("title xlabel ylabel xlim ylim", "ax", 'It returns the axes, so write ax.set(title="Wages").'),
     ("sheet_name", "sheet", "Write sheet= in its place."),
     (
         "skiprows skipfooter header nrows",

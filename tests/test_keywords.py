@@ -12,7 +12,9 @@ from econkit.keywords import ELSEWHERE, explains_keywords
 DATA = ek.Population([1, 2]).sample(30)
 FIT = ek.ols("y ~ x1", DATA)
 NAMES = "ols iv logit probit poisson tobit random_effects event_study rd adf read compare hac"
-CALLS = [*(getattr(ek, name) for name in NAMES.split()), FIT.summary, FIT.conf_int]
+CALLS = [getattr(ek, name) for name in NAMES.split()]
+CALLS += [ek.simulate, ek.plot.residuals, FIT.summary, FIT.conf_int]
+INTERNAL = {"in_words", "joint_test", "widths", "zero_test"}
 
 
 @pytest.mark.parametrize(
@@ -40,6 +42,18 @@ def test_every_piece_of_advice_can_be_reached():
         for keyword in theirs.split():
             with pytest.raises(TypeError, match=re.escape(advice)):
                 call(**{keyword: None})
+
+
+def test_every_call_with_a_choice_of_options_explains_them():
+    owners = [ek, ek.plot, FIT, FIT.summary(), ek.Population([1, 2]), ek.bootstrap(FIT, 9)]
+    for owner in owners:
+        for name in getattr(owner, "__all__", None) or dir(type(owner)):
+            call = inspect.getattr_static(owner, name, None) or getattr(owner, name)
+            if inspect.isfunction(call) and name[0] != "_" and name not in INTERNAL:
+                options = list(inspect.signature(call).parameters.values())[1:]
+                if any(option.default is not option.empty for option in options):
+                    with pytest.raises(ek.EconkitError, match="has no option colour="):
+                        getattr(owner, name)(colour=1)
 
 
 def test_another_type_error_is_left_as_it_is():

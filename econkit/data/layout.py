@@ -74,8 +74,8 @@ class Layout:
 
     def _mention(self, left_out: list[int]) -> None:
         if left_out:
-            more = f" and {len(left_out) - 1} more" if left_out[1:] else ""
-            self.remarks.append(f"left out row {left_out[0]}{more}")
+            rows = f"{len(left_out)} rows, starting with " if left_out[1:] else ""
+            self.remarks.append(f"left out {rows}row {left_out[0]}")
 
     def _row(self, n: int) -> Filled:
         return _filled(self.table.loc[n].to_list()) or {0: ""}

@@ -15,6 +15,7 @@ from econkit.algebra import Array
 from econkit.arguments import require_choice, require_kind, significance
 from econkit.errors import EconkitError
 from econkit.formula.parser import has_lags
+from econkit.keywords import explains_keywords
 from econkit.models.ols import OLSFit
 from econkit.models.partial import partial_out
 from econkit.plot.axes import styled_axes
@@ -41,6 +42,7 @@ COLOURS = ESTIMATE, RIVAL, EXTRA, INK, ORANGE, SKY, TRUTH, DATA
 MARKERS = "osD^vPX<>"  # they survive printing in grey, and tell models apart once colours repeat
 
 
+@explains_keywords
 def fitted_line(
     fit: Fit,
     interval: str | None = None,
@@ -74,6 +76,7 @@ def fitted_line(
     return ax
 
 
+@explains_keywords
 def residuals(
     fit: Fit,
     ax: Axes | None = None,
@@ -100,6 +103,7 @@ def residuals(
     return ax
 
 
+@explains_keywords
 def added_variable(
     fit: OLSFit,
     term: str,
@@ -119,6 +123,7 @@ def added_variable(
     return ax
 
 
+@explains_keywords
 def coefficients(
     fit: Any,
     terms: Sequence[str] | None = None,

@@ -5,12 +5,14 @@ from matplotlib.axes import Axes
 
 from econkit.arguments import require_kind
 from econkit.formula.terms import position
+from econkit.keywords import explains_keywords
 from econkit.plot.axes import styled_axes
 from econkit.plot.marks import histogram, legend, normal_curve
 from econkit.plot.style import ESTIMATE, TRUE_VALUE, TRUTH, area, line
 from econkit.simulation import Simulation
 
 
+@explains_keywords
 def distribution(draws: Simulation, term: str = "x1", ax: Axes | None = None) -> Axes:
     """A histogram of one coefficient's estimates, with its true value.
 

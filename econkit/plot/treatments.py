@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from econkit.algebra import least_squares
 from econkit.arguments import require_kind, whole_number
 from econkit.errors import EconkitError
+from econkit.keywords import explains_keywords
 from econkit.models.event_study import EventStudyFit
 from econkit.models.rd import LINES, FuzzyFit, RDFit
 from econkit.plot.axes import styled_axes
@@ -19,6 +20,7 @@ BOUNDARY = line(DATA, width=0.8, dashed=True)
 REFERENCE: Style = dots(ESTIMATE, 6, 1) | {"markerfacecolor": "white", "markeredgewidth": 1.3}
 
 
+@explains_keywords
 def event_study(
     fit: EventStudyFit,
     alpha: float = 0.05,
@@ -43,6 +45,7 @@ def event_study(
     return ax
 
 
+@explains_keywords
 def rd(
     fit: RDFit,
     bins: int = 10,

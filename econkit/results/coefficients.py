@@ -54,6 +54,7 @@ class Coefficients(Estimates):
         header = ("", "coef.", "std. err.", self._letter, "p", "95% lower", "95% upper")
         return Table(str(title or heading), header, (tuple(rows),), tuple(notes), self.remarks())
 
+    @explains_keywords
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the table to a .docx, .tex, .html or .xlsx file: `fit.save("table1.docx")`."""
         self.summary().save(path, overwrite)

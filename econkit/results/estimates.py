@@ -65,6 +65,7 @@ class Estimates:
         lower, upper = self.interval(self.beta, self.se_of(None), alpha)
         return TermFrame({"lower": lower, "upper": upper}, index_of(self.names))
 
+    @explains_keywords
     def test(self, null: str | Sequence[str], alternative: str = "two-sided") -> HypothesisTest:
         """Test linear restrictions: t for one ("jc = univ"), F for several ("a = 0, b = 0").
 
@@ -105,6 +106,7 @@ class Estimates:
         """The joint test that the coefficients at some positions are all zero."""
         return self.joint_test(np.eye(len(self.beta))[at], 0.0, name, null, other)
 
+    @explains_keywords
     def delta(self, function: str, alpha: float = 0.05) -> Estimate:
         """A function of the coefficients, as in "-exper / (2 * I(exper**2))".
 

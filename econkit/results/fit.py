@@ -15,6 +15,7 @@ from econkit.errors import EconkitError, listing
 from econkit.formula.columns import name_rows
 from econkit.formula.new_rows import regressors_for
 from econkit.formula.sample import Sample
+from econkit.keywords import explains_keywords
 from econkit.results.coefficients import Coefficients
 from econkit.results.hypotheses import HypothesisTest
 from econkit.results.labelled import TermFrame
@@ -102,6 +103,7 @@ class Fit(Coefficients):
         """The p-value of `fvalue`."""
         return self._overall_f().pvalue
 
+    @explains_keywords
     def predict(
         self, new: Any = None, interval: str | None = None, alpha: float = 0.05
     ) -> pd.DataFrame:

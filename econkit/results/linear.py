@@ -11,6 +11,7 @@ from econkit.algebra import Array, Solution
 from econkit.algebra.reweighting import AbsorbingResampler, Resampler
 from econkit.errors import EconkitError, listing
 from econkit.formula.new_rows import new_rows
+from econkit.keywords import explains_keywords
 from econkit.results.fit import Fit
 from econkit.results.labelled import TermFrame
 from econkit.results.table import fixed, on_scale
@@ -72,6 +73,7 @@ class LinearFit(Fit):
         share = 1e-21 if self.effects else 1e-24  # taking out the effects costs a few digits
         return bool(self.ssr <= max((1e-15 * self._shares().sum()) ** 2, share * self.tss))
 
+    @explains_keywords
     def predict(
         self, new: Any = None, interval: str | None = None, alpha: float = 0.05
     ) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from math import floor, inf, isfinite, log10
 from os import PathLike
 
 from econkit.arguments import require_kind, whole_number
+from econkit.keywords import explains_keywords
 from econkit.results.contents import Cells, Numeral
 from econkit.results.writers import latex, notebook_view, saving, webpage
 
@@ -14,6 +15,7 @@ UNDEFINED = "n/a"
 class Table(Cells):
     """It shows in a notebook, prints as plain text, and can be saved for an essay."""
 
+    @explains_keywords
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write a .docx, .tex, .html or .xlsx file: `table.save("table1.docx")`.
 

@@ -11,6 +11,7 @@ from econkit import algebra
 from econkit.algebra import Array
 from econkit.arguments import confidence, require_choice, require_kind
 from econkit.errors import EconkitError
+from econkit.keywords import explains_keywords
 from econkit.results.labelled import TermFrame
 from econkit.results.vcov import Vcov, read_vcov
 from econkit.simulation.population import Population, Sampler
@@ -60,6 +61,7 @@ class Simulation(Experiment):
             )
         return TermFrame((self.params - list(self.population.beta)) / self.bse)
 
+    @explains_keywords
     def covers(self, level: float = 0.95) -> pd.DataFrame:
         """Whether each confidence interval holds the true β. Its `.mean()` is the coverage."""
         return TermFrame(abs(self.tvalues) <= algebra.t_critical(1 - confidence(level), self.df))
@@ -83,6 +85,7 @@ class Simulation(Experiment):
         )
 
 
+@explains_keywords
 def simulate(
     population: Population,
     T: int = 100,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from econkit.algebra import Array
 from econkit.arguments import require_kind, whole_number
 from econkit.errors import EconkitError
+from econkit.keywords import explains_keywords
 from econkit.simulation.parameters import Parameters
 from econkit.simulation.processes import SHAPES, autoregressive, clustered
 from econkit.simulation.shocks import KEPT_REPS, Shocks
@@ -43,6 +44,7 @@ class Population(Parameters):
       −β₁ν added, so that y = Xβ + u still holds for the recorded X.
     """
 
+    @explains_keywords
     def sample(self, T: int, seed: int = 0) -> pd.DataFrame:
         """One sample of T rows: the first replication of `simulate` with the same seed.
 
@@ -50,6 +52,7 @@ class Population(Parameters):
         """
         return self.samples(T, reps=1, seed=seed, fixed_x=False).frame(0)
 
+    @explains_keywords
     def samples(self, T: int, reps: int = 1000, seed: int = 0, fixed_x: bool = True) -> "Samples":
         """The arrays that `simulate` draws, all at once, to give to estimators of your own."""
         reps = whole_number("reps", reps, 1, 10**8)

@@ -11,6 +11,7 @@ from econkit.algebra import Array
 from econkit.arguments import require_kind, significance, whole_number
 from econkit.errors import EconkitError
 from econkit.formula.display import Wording
+from econkit.keywords import explains_keywords
 from econkit.models.iv import IVFit
 from econkit.results.fit import Fit
 from econkit.results.labelled import TermFrame, TermSeries
@@ -40,6 +41,7 @@ class Bootstrap:
         """The bootstrap standard errors: the standard deviation of β̂* across resamples."""
         return TermSeries(self.estimates.std(axis=0, ddof=1), self.fit.params.index)
 
+    @explains_keywords
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
         """The percentile interval, from the α/2 to the 1 − α/2 quantile of β̂*."""
         tail = significance(alpha) / 2
@@ -50,6 +52,7 @@ class Bootstrap:
         """Each estimate, its bootstrap standard error and its 95% percentile interval."""
         return TermFrame({"estimate": self.fit.params, "se": self.bse}).join(self.conf_int())
 
+    @explains_keywords
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write the table to a .docx, .tex, .html or .xlsx file."""
         self._table().save(path, overwrite)
@@ -80,6 +83,7 @@ class Bootstrap:
         return [note, *self.fit.cautions()]
 
 
+@explains_keywords
 def bootstrap(fit: Fit, reps: int = 2000, seed: int = 0) -> Bootstrap:
     """Draw T rows with replacement and fit the model again, `reps` times.
 

@@ -175,7 +175,7 @@ ONS += '"Important notes",\n"2019","4.1"\n"2020","4.5"\n'
 
 def test_the_layout_of_the_ons(read, capsys):
     assert read(ONS).to_dict("list") == {"Title": [2019, 2020], "Rate: %": [4.1, 4.5]}
-    assert capsys.readouterr().out == "data.csv: left out row 2 and 4 more.\n"
+    assert capsys.readouterr().out == "data.csv: left out 5 rows, starting with row 2.\n"
     mixed = ONS + "2020 Q3,4.8\n2020 Q4,5.1\n2020 NOV,5.0\n2020 DEC,5.2\n"
     months = follow_the_advice(read, mixed, "rows 7-8 and 9-10 and 11-12 differ in frequency")
     assert months["Title"].to_list() == [pd.Period("2020-11"), pd.Period("2020-12")]
@@ -209,7 +209,7 @@ def test_the_older_layouts_of_fred(read, about, gap):
 def test_footnotes_are_left_out_and_mentioned(read, capsys, table, note):
     assert_frame_equal(read(f"{table}{note}\nMore\n"), read(table))
     row = table.count("\n") + 1
-    assert capsys.readouterr().out == f"data.csv: left out row {row} and 1 more.\n"
+    assert capsys.readouterr().out == f"data.csv: left out 2 rows, starting with row {row}.\n"
 
 
 @pytest.mark.parametrize(
