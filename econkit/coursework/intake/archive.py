@@ -22,11 +22,15 @@ COPIES = "state/files"
 
 @dataclass(frozen=True)
 class Received:
-    """A `fresh` file was given to this run. Any other is kept from an earlier one."""
+    """A `fresh` file was given to this run. Any other is kept from an earlier one.
+
+    `download` numbers the newest download that held it. One that is given twice is not new.
+    """
 
     work: Work
     fresh: bool
     folder: Path
+    download: int = 0
 
     @property
     def has_no_copy(self) -> bool:
@@ -68,14 +72,20 @@ def receive(
                     matches[new.id] = old
                     fresh.add(old.id)
     place = writable(str(source.resolve()))
+    # For each work, every place and date that it has come with, and that download's number.
+    seen: dict[str, dict[str, int]] = folder.ledger.recall("downloads") or {}
+    download = max((n for numbers in seen.values() for n in numbers.values()), default=0) + 1
     for new in arrivals:
         work = matches.get(new.id, new)
+        seen.setdefault(work.id, {}).setdefault(f"{place} {new.saved}", download)
         work.file, work.source, work.successor = new.file, place, ""
         works[work.id] = work
         fresh.add(work.id)
+    folder.ledger.remember("downloads", seen)
+    newest = {id: max(numbers.values()) for id, numbers in seen.items()}
     listed = [work for work in works.values() if work.file]
     listed.sort(key=lambda work: (work.file, work.batch))
-    return [Received(work, work.id in fresh, folder.path) for work in listed]
+    return [Received(w, w.id in fresh, folder.path, newest.get(w.id, 0)) for w in listed]
 
 
 def _fill_in_copies(folder: MarksFolder, works: dict[str, Work], arrivals: list[Work]) -> None:

@@ -17,6 +17,10 @@ from econkit.coursework.marks.results import SUPERSEDED
 # A platform may stamp files with the moment of download, so a small gap proves nothing.
 SAME_MOMENT = 10
 CHOOSE = "Ignore the one that does not count."
+RETURNED = (
+    "An earlier attempt has come again, after a later one. Either the student went back to it, or "
+    "the download is an old one."
+)
 TWO_IDS = (
     "Two files are named like one Canvas account's, but have different IDs. If they are two "
     "students', give each its ID. Otherwise ignore one."
@@ -55,7 +59,16 @@ def choose_attempts(
             attempts.keep_latest(files)
     for files in grouped((c for c in claims if c.counts and not c.entry.account), _file_name):
         attempts.hold_namesakes(files)
+    _number(claims)
     return claims
+
+
+def _number(claims: Sequence[Claim]) -> None:
+    """A student's attempts may all have one name, so they need more to tell them apart."""
+    for label in (_account, _plain_name_and_id):
+        for files in grouped((claim for claim in claims if not claim.stray), label):
+            for place, claim in enumerate(sorted(files, key=_order), 1):
+                claim.entry.attempt = f"attempt {place} of {len(files)}"
 
 
 def _without_mishaps(claims: Sequence[Claim]) -> list[Claim]:
@@ -138,10 +151,13 @@ class Attempts:
         return self._is_personal(old, new) and (unclaimed or corrected)
 
     def keep_latest(self, files: Sequence[Claim]) -> None:
-        *earlier, latest = sorted(files, key=lambda c: (_rank(c), c.received.work.saved))
+        *earlier, latest = sorted(files, key=_order)
         for claim in earlier:
             if not (claim.stray or self._has_one_sender(claim, latest)):
                 _hold_both(claim, latest, TWO_IDS)
+                continue
+            if _has_returned(claim, latest):
+                _hold_both(claim, latest, f"{RETURNED} {CHOOSE}")
                 continue
             # Where there is doubt, an ID that was typed beside one of the two chooses it.
             if not (claim.stray or latest.entry.settled) and (doubt := _doubt(claim, latest)):
@@ -187,6 +203,14 @@ class Attempts:
         return before.file == after.file and (before.source == after.source or not generic)
 
 
+def _has_returned(earlier: Claim, latest: Claim) -> bool:
+    """Whether a newer download has the earlier file alone, and no platform's number orders them."""
+    if earlier.stray or earlier.content is None or earlier.named.number:
+        return False
+    is_newer = earlier.received.download > latest.received.download
+    return is_newer and not earlier.has_content_of(latest)
+
+
 def _doubt(earlier: Claim, latest: Claim) -> str:
     """Why the latest of a student's files may not be the one that they meant."""
     fewer = latest.answered is not None and latest.answered < (earlier.answered or 0)
@@ -201,11 +225,17 @@ def _doubt(earlier: Claim, latest: Claim) -> str:
 
 def _hold_both(one: Claim, other: Claim, reason: str) -> None:
     for claim, rival in [(one, other), (other, one)]:
-        claim.hold(f"{reason} The other is {rival.entry.file}.")
+        file = rival.entry.file
+        which = "has the same name" if file == claim.entry.file else f"is {file}"
+        claim.hold(f"{reason} The other {which}.")
 
 
 def _rank(claim: Claim) -> tuple[bool, int, int]:
     return not claim.stray, claim.named.number, claim.received.work.batch
+
+
+def _order(claim: Claim) -> tuple[tuple[bool, int, int], float]:
+    return _rank(claim), claim.received.work.saved
 
 
 def _together(one: Claim, other: Claim) -> bool:

@@ -13,6 +13,7 @@ from econkit.coursework.marks.ledger import IGNORE, Work
 from econkit.coursework.marks.results import NO_SUBMISSION, SUPERSEDED, Entry, Settlement
 
 DRAFT = "Moodle has this as a draft, not as submitted. To leave it out, settle it by ignoring it."
+NOTHING_LEFT = "No other file of this student's counts, so they now have no submission."
 GROUP_WORK = (
     "This is named for a Moodle group, whose number is no student's. To mark it for one member, "
     "type that student's ID; then enter the others' marks on the platform yourself."
@@ -47,6 +48,7 @@ def triage(
     for claim in claims:
         _compare_with_roster(claim, roster)
         claim.entry.addressee = _addressee(claim, roster)
+    _note_who_is_left_out(claims)
     for sharing in users:
         for claim in sharing:
             others = [other.entry.file for other in sharing[:4] if other is not claim]
@@ -107,6 +109,15 @@ def _name_senders(claims: Sequence[Claim], works: Mapping[str, Work]) -> None:
         holders = accounts[latest.student_id] - {""} if latest.student_id else set()
         by_id = holders.pop() if len(holders) == 1 else f"id {latest.student_id or latest.id}"
         work.sender = own.get(latest.id) or by_id
+
+
+def _note_who_is_left_out(claims: Sequence[Claim]) -> None:
+    """Someone who ignores a file may be counting on an earlier attempt that is not there."""
+    present = {label for c in claims if c.counts for label in (c.entry.account, c.entry.student_id)}
+    for entry in (claim.entry for claim in claims if not (claim.stray or claim.replaced)):
+        labels = {entry.account, entry.student_id} - {""}
+        if entry.settled == IGNORE and labels and present.isdisjoint(labels):
+            entry.note = NOTHING_LEFT
 
 
 def _compare_with_roster(claim: Claim, roster: Roster) -> None:

@@ -11,8 +11,9 @@ NO_TIME = "The download does not say when this was handed in."
 FLAG_ONLY = "The platform says that this was late, but not when it was handed in."
 NO_WORKSHEET = "No Moodle worksheet has given its time. Give `grade` a fresh one as --roster."
 MISMATCH = (
-    "Moodle's worksheet and this file are from different versions of the student's work. Give "
-    "`grade` a fresh download of both or, if you have, state the time."
+    "Moodle's worksheet does not go with this file. One of them is out of date, or the student "
+    "handed in the same file twice. Give `grade` a fresh download of both or, if you have, state "
+    "the time that counts."
 )
 
 

@@ -78,7 +78,8 @@ class Entry:
     `account` is the platform and its number for the student, as in "canvas 4711". `settled` is
     the ID, or "ignore", that the instructor typed beside the file. `work` is its id in the ledger.
     A `note` is worth the instructor's knowing, and does not hold the total back. `addressee` names
-    the sender, where only the notebook itself says that its ID is theirs.
+    the sender, where only the notebook itself says that its ID is theirs. `attempt` is such as
+    "attempt 2 of 3", if the sender has made several.
 
     `late` is "yes", "no", or empty if that is not known. The `penalty` is in points, and the
     sentence `lateness` tells the student how it came about, or why there is none. `untimed`
@@ -101,6 +102,11 @@ class Entry:
     lateness: str = ""
     untimed: str = ""
     timing: Timing | None = None
+    attempt: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.file} ({self.attempt})" if self.attempt else self.file
 
     @property
     def remarks(self) -> str:

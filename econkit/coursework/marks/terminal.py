@@ -16,8 +16,8 @@ IDS_SHOWN = 8
 
 def show_published(published: Published, folder: Path) -> None:
     entries = published.results.entries
-    held = [f"{e.file}: {e.remarks}" for e in entries if e.status == NEEDS_ATTENTION]
-    noted = [f"{e.file}: {e.note}" for e in entries if e.note and e.status != NEEDS_ATTENTION]
+    held = [f"{e.label}: {e.remarks}" for e in entries if e.status == NEEDS_ATTENTION]
+    noted = [f"{e.label}: {e.note}" for e in entries if e.note and e.status != NEEDS_ATTENTION]
     checks = _checks(published.results)
     _section("Files that need attention", held)
     _section("Answers to check", checks)

@@ -87,12 +87,13 @@ def _answer(results: Results, entry: Entry, name: str, part: Part, seen: int) ->
 
 def _file(entry: Entry, ledger: Ledger, seen: int) -> Row:
     settled = settlement(ledger, entry.work)
+    attempt = entry.attempt and f"This is {entry.attempt}."
     row: Row = {
         "file": entry.file,
         "student_id": entry.student_id,
         "name": entry.name,
         "status": entry.status,
-        "reason": (settled.conflict or entry.remarks)[:LONGEST_CELL],
+        "reason": f"{settled.conflict or entry.remarks} {attempt}".strip()[:LONGEST_CELL],
         "settle": settled.value,
     }
     text = _text(row)
