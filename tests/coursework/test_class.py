@@ -250,12 +250,15 @@ def test_settled_and_marked_work_reaches_the_platform(room, warm, runs, capsys):
 
 
 def test_an_interrupted_run_resumes(room, runs, monkeypatch, graded):
-    for file in sorted((room / "marks/state/runs").iterdir())[:6]:
+    removed = sorted((room / "marks/state/runs").iterdir())[:6]
+    for file in removed:
         file.unlink()
-    stored = len(list((room / "marks/state/runs").iterdir()))
+
+    def still_to_run():
+        return sum(not file.exists() for file in removed)
 
     def press_control_c(attempt, reports):
-        if len(list((room / "marks/state/runs").iterdir())) == stored + 2:
+        if still_to_run() <= 4:
             raise KeyboardInterrupt
         return score(attempt, reports)
 
@@ -265,5 +268,6 @@ def test_an_interrupted_run_resumes(room, runs, monkeypatch, graded):
             grade(room)
     assert main(["export", str(room / "marks"), "--into", str(room / "canvas.csv")]) == 1
     runs.clear()
+    left = still_to_run()  # a run that was under way may have ended before the interruption
     assert grade(room) == graded.rows
-    assert len(runs) == 4
+    assert len(runs) == left <= 4
